@@ -1,0 +1,41 @@
+# Compiler settings and the output layout that every part shares.
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# A build folder has the layout of an installation, so that the parts find each other by the same
+# relative paths in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(ACL_SHARE_DIR ${PROJECT_BINARY_DIR}/share/aclrt)
+
+set(THREADS_PREFER_PTHREAD_FLAG ON)
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 CL_TARGET_OPENCL_VERSION=300)
+
+if(ACL_SANITIZE)
+  add_compile_options(-fsanitize=${ACL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${ACL_SANITIZE})
+endif()
+
+# Gives a product target the project's warnings and include paths.
+function(acl_product_target target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
+                                           -Wmissing-prototypes $<$<BOOL:${ACL_WERROR}>:-Werror>)
+  target_compile_definitions(${target} PRIVATE ACL_VERSION_TEXT="${PROJECT_VERSION}")
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src
+                                               ${PROJECT_SOURCE_DIR}/include)
+endfunction()
+
+# Adds a static library of the C files that match the patterns.
+function(acl_static_library target)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  add_library(${target} STATIC ${sources})
+  acl_product_target(${target})
+endfunction()

@@ -1,0 +1,39 @@
+/* An optional addition to the MMD ABI, through which any board library can tell aclrt what the
+ * standard queries cannot. A library without it gets the defaults given here. */
+#ifndef ACL_MMD_EXT_H
+#define ACL_MMD_EXT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The caller zeroes the structure and sets `size`; the library fills what it knows and what fits.
+ * Strings belong to the library and last while it is loaded. New fields go at the end. */
+typedef struct aocl_mmd_ext_traits {
+    size_t size;
+    /* Path of a program that takes aclc's flags. NULL: kernels are compiled offline. */
+    const char *compiler;
+    /* The board package to compile against, passed as -board-package=. NULL: the compiler's own. */
+    const char *board_package;
+    /* Names the board across the machine, so that two processes do not open it together. Empty:
+     * the board exists only in this process. NULL: the library's and the board's names are used. */
+    const char *lock_name;
+    /* Not zero: open, close, program and the allocators may overlap calls on other boards. */
+    uint32_t independent_boards;
+    /* What the compiler's kernels offer. Zero: the values Intel's runtime reports. */
+    uint32_t compute_units;
+    uint32_t max_work_group_size;
+    uint32_t local_memory_size;
+} aocl_mmd_ext_traits;
+
+/* Returns 0, or < 0 for an unknown board. The board need not be open. */
+int aocl_mmd_ext_get_traits(const char *board_name, aocl_mmd_ext_traits *traits);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,129 @@
+/* What a design's native code and the software board expect of each other. aclc makes a shared
+ * object that exports one symbol, `acl_stub_design`. Stored images depend on this layout: raise the
+ * version with any change, and keep reading the old one. */
+#ifndef ACL_STUB_DESIGN_ABI_H
+#define ACL_STUB_DESIGN_ABI_H
+
+#include <stdint.h>
+
+#define ACL_STUB_ABI_VERSION 1
+#define ACL_STUB_DESIGN_SYMBOL "acl_stub_design"
+
+/* The limits that aclc compiles for and the board reports. */
+#define ACL_STUB_MAX_WORK_GROUP_SIZE 1024
+#define ACL_STUB_LOCAL_MEMORY_SIZE (256 * 1024)
+/* Of `local`, `spill` and `arguments` below. */
+#define ACL_STUB_ALIGNMENT 128
+
+typedef struct acl_stub_work acl_stub_work;
+
+/* What running code may ask of the board. During a reset these unwind the kernel with longjmp
+ * instead of returning. */
+typedef struct acl_stub_services {
+    /* Move one element. They return 1 if it moved, and 0 only when `blocking` is 0. */
+    uint32_t (*channel_read)(acl_stub_work *work, uint32_t channel, void *element,
+                             uint32_t blocking);
+    uint32_t (*channel_write)(acl_stub_work *work, uint32_t channel, const void *element,
+                              uint32_t blocking);
+    /* Appends one record, already in the hardware's layout and padded to its power of two, to the
+     * buffer named by the kernel's last two arguments. Stalls while the buffer is full. */
+    void (*print)(acl_stub_work *work, const void *record, uint32_t size);
+    /* Never returns. Called once `*stop` is not zero. */
+    void (*unwind)(acl_stub_work *work);
+} acl_stub_services;
+
+/* One call of a kernel's entry point: one work-group, or a part of one. */
+struct acl_stub_work {
+    const acl_stub_services *services;
+    /* Code tests this in every loop that may run long, so that any kernel can be reset. */
+    const volatile uint32_t *stop;
+    /* The argument registers: back to back, unaligned, device pointers as the host wrote them. */
+    const void *arguments;
+    /* The kernel's static local memory, then ACL_STUB_LOCAL_MEMORY_SIZE bytes. A local argument's
+     * offset counts from the start, because both share one local address space. */
+    void *local;
+    /* `spill_bytes` for each work-item of the group, for values that live across a barrier. */
+    void *spill;
+    /* Pointers keep their device value, tag bits included, and are translated where they are
+     * dereferenced. With a = p & (2^54 - 1): if p is not null and a - memory_start < memory_size,
+     * the bytes are at memory + (a - memory_start). Any other pointer is a host address. */
+    void *memory;
+    uint64_t memory_start;
+    uint64_t memory_size;
+    uint64_t global_offset[3];
+    uint32_t global_size[3];
+    uint32_t local_size[3];
+    uint32_t group_count[3];
+    uint32_t group_id[3];
+    /* The local ids to run, end exclusive: the whole group unless the kernel is DIVISIBLE. */
+    uint32_t first_item[3];
+    uint32_t end_item[3];
+    uint32_t compute_id[3];
+    uint32_t dimensions;
+};
+
+enum acl_stub_kernel_flags {
+    /* No barrier and no local memory, so a group may be run in parts, on several threads. */
+    ACL_STUB_KERNEL_DIVISIBLE = 1,
+    /* Uses channels, so its work-items run in order on one thread. */
+    ACL_STUB_KERNEL_ORDERED = 2,
+    /* Starts when reset ends, once for each compute unit, and is not in the autodiscovery string. */
+    ACL_STUB_KERNEL_AUTORUN = 4,
+};
+
+typedef struct acl_stub_kernel {
+    const char *name; /* as in the autodiscovery string */
+    void (*run)(acl_stub_work *work);
+    uint64_t local_bytes; /* static local memory */
+    uint64_t spill_bytes;
+    uint64_t stack_bytes; /* private memory; the board adds room for libm and itself */
+    uint32_t flags;
+    /* A bound on the instructions one work-item runs, or 0 if it has loops or may block. The board
+     * may run a cheap launch on the thread that starts it. */
+    uint32_t item_cost;
+    uint32_t compute_units[3];
+    uint32_t reserved;
+} acl_stub_kernel;
+
+/* Every writable program-scope variable; `name` is the one in the autodiscovery string, which also
+ * gives its access, init mode and register address. */
+typedef struct acl_stub_global {
+    const char *name;
+    void *data;
+    uint64_t size;
+    uint32_t restored_by_reset; /* init_mode reset */
+    uint32_t reserved;
+} acl_stub_global;
+
+enum acl_stub_channel_kind {
+    ACL_STUB_CHANNEL_INTERNAL = 0,
+    /* `port` is the name given to the io attribute. */
+    ACL_STUB_CHANNEL_IO_IN = 1,
+    ACL_STUB_CHANNEL_IO_OUT = 2,
+    /* `port` is the physical name of a pipe mapping (an MMD host channel, or registers), or the
+     * name of a legacy host pipe, in the autodiscovery string. */
+    ACL_STUB_CHANNEL_FROM_HOST = 3,
+    ACL_STUB_CHANNEL_TO_HOST = 4,
+};
+
+/* Code names a channel by its index. Each element of a channel array is a channel. */
+typedef struct acl_stub_channel {
+    const char *name; /* for reports, e.g. "stage[2]" */
+    const char *port;
+    uint32_t width; /* bytes */
+    uint32_t depth; /* as declared; 0 if it was not */
+    uint32_t kind;
+    uint32_t reserved;
+} acl_stub_channel;
+
+typedef struct acl_stub_design_table {
+    uint32_t abi_version;
+    uint32_t kernel_count;
+    uint32_t global_count;
+    uint32_t channel_count;
+    const acl_stub_kernel *kernels;
+    const acl_stub_global *globals;
+    const acl_stub_channel *channels;
+} acl_stub_design_table;
+
+#endif

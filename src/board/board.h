@@ -1,0 +1,186 @@
+/* One FPGA board, reached through its MMD library. Knows nothing of OpenCL objects.
+ *
+ * Every function is safe from any thread unless its comment names a rule, and keeps the MMD's own
+ * thread rules for the caller. None aborts, and none waits on the board without a limit. */
+#ifndef ACL_BOARD_BOARD_H
+#define ACL_BOARD_BOARD_H
+
+#include "base/error.h"
+
+#include <acl/mmd_ext.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct acl_board acl_board;
+struct acl_design;
+
+typedef enum acl_board_status {
+    ACL_BOARD_OK,
+    /* Nothing was done; try again later. */
+    ACL_BOARD_BUSY,
+    ACL_BOARD_FAILED,
+} acl_board_status;
+
+/* Discovery */
+
+/* Known without opening the board, and constant. */
+typedef struct acl_board_identity {
+    const char *name;
+    const char *vendor;
+    const char *library_path;
+    const void *library;   /* equal for boards of one library */
+    unsigned mmd_version;  /* 2024.2 is 242 */
+    unsigned memory_types; /* AOCL_MMD_PHYSICAL_MEMORY and the SVM bits */
+    bool uses_yield;
+    aocl_mmd_ext_traits traits;
+} acl_board_identity;
+
+/* Names a library to use in place of the .fcd search. False once discovery has run. */
+bool acl_boards_add_library(const char *path);
+/* Finds the boards on the first call, selected and ordered by ACL_VISIBLE_DEVICES. They last for
+ * the life of the process. Problems go to the debug log. */
+size_t acl_boards_discover(acl_board *const **out_boards);
+const acl_board_identity *acl_board_identify(const acl_board *board);
+/* Any symbol of the board's library, or NULL. */
+void *acl_board_symbol(const acl_board *board, const char *name);
+
+/* Life cycle. The caller serialises open, close, program and reset against each other and against
+ * the kernel, global and pipe functions of the same board. */
+
+/* These may be called on any thread, inside any board function, or in a signal handler. */
+typedef struct acl_board_listener {
+    void (*interrupt)(void *data);
+    /* `details` lasts only for the call. */
+    void (*exception)(void *data, uint64_t type, const void *details, size_t size);
+    void *data;
+} acl_board_listener;
+
+/* Valid from open until the next open. */
+typedef struct acl_board_abilities {
+    char description[256]; /* AOCL_MMD_BOARD_NAME */
+    bool full_duplex;
+    size_t host_alignment;
+    unsigned host_memory; /* AOCL_MMD_MEM_CAPABILITY_ bits */
+    unsigned shared_memory;
+} acl_board_abilities;
+
+/* Takes the machine-wide lock, opens the board, and leaves its kernels reset. `out_resident`
+ * describes the ROM's image; the caller owns it and keeps it until the board is closed. */
+bool acl_board_open(acl_board *board, const acl_board_listener *listener,
+                    struct acl_design **out_resident, acl_error *error);
+/* No listener function is called once this returns. */
+void acl_board_close(acl_board *board);
+const acl_board_abilities *acl_board_describe(const acl_board *board);
+/* Degrees Celsius; 0 if the board cannot tell. */
+int acl_board_temperature(acl_board *board);
+
+typedef struct acl_board_image {
+    /* Kept by the board until the next programming that is not refused, or close. */
+    const struct acl_design *design;
+    const void *bitstream;
+    size_t bitstream_size;
+    const char *pll_config; /* not terminated; NULL if the image has none */
+    size_t pll_config_size;
+} acl_board_image;
+
+typedef enum acl_program_result {
+    ACL_PROGRAM_DONE,
+    /* With `preserve` only: nothing changed and memory is intact. Save it and try without. */
+    ACL_PROGRAM_REFUSED,
+    /* No kernel may run until programming succeeds. Transfers may still work. */
+    ACL_PROGRAM_FAILED,
+} acl_program_result;
+
+/* Waits for transfers in progress and holds back new ones. Closes the image's host channels. On
+ * success the board is ready for launches and is known to hold this design. */
+acl_program_result acl_board_program(acl_board *board, const acl_board_image *image, bool preserve,
+                                     acl_error *error);
+/* Soft reset: ends every launch and forgets all that was remembered about the registers. */
+bool acl_board_reset(acl_board *board, acl_error *error);
+/* The nine numbers of clReconfigurePLLIntelFPGA. */
+bool acl_board_reconfigure_pll(acl_board *board, const char *settings, acl_error *error);
+/* Lets a board in yield mode make progress. Never waits for another board. */
+void acl_board_yield(acl_board *board);
+
+/* Global memory. These return when the transfer is over. They keep the board's limit on concurrent
+ * transfers, and stage host memory that is not aligned for DMA. Addresses carry no tag bits. */
+
+bool acl_board_read(acl_board *board, void *destination, uint64_t source, size_t size,
+                    acl_error *error);
+bool acl_board_write(acl_board *board, uint64_t destination, const void *source, size_t size,
+                     acl_error *error);
+bool acl_board_copy(acl_board *board, uint64_t destination, uint64_t source, size_t size,
+                    acl_error *error);
+/* False while a transfer would have to wait for the programming of this or another board. */
+bool acl_board_is_responsive(const acl_board *board);
+
+/* Host and shared allocations. The boards are open and share a library. `location` is a memory's
+ * index, or negative. `out_code` is an AOCL_MMD_ERROR_ value. Free before closing. */
+
+void *acl_board_allocate_host(acl_board *const *boards, size_t count, size_t size, size_t alignment,
+                              int location, int *out_code);
+void *acl_board_allocate_shared(acl_board *board, size_t size, size_t alignment, int location,
+                                int *out_code);
+void acl_board_free(acl_board *board, void *pointer);
+
+/* Kernels, by index in the design. Launch and poll allocate nothing and never sleep: they return
+ * BUSY while the library is programming another board. The caller serialises calls per kernel. */
+
+/* As the hardware gets it: already adjusted for invariance and vector lanes. */
+typedef struct acl_launch_range {
+    uint32_t dimensions;
+    uint32_t global_size[3];
+    uint32_t local_size[3];
+    uint64_t offset[3];
+} acl_launch_range;
+
+typedef struct acl_kernel_report {
+    uint32_t finished;     /* never more than were started */
+    uint32_t printf_bytes; /* waiting in the buffer, when finished or stalled */
+    bool stalled;          /* acknowledged; drain the buffer, then resume */
+    bool sample_ready;     /* acknowledged; a periodic profile sample can be read */
+} acl_kernel_report;
+
+/* How many launches of the kernel may be started and not yet seen to finish; at least 1. */
+uint32_t acl_board_launch_capacity(const acl_board *board, size_t kernel);
+/* Writes only the registers that changed, then starts the kernel. */
+acl_board_status acl_board_launch(acl_board *board, size_t kernel, const acl_launch_range *range,
+                                  const void *arguments, size_t size, acl_error *error);
+/* After a failure the kernels' state is unknown, and the caller resets the board. */
+acl_board_status acl_board_poll(acl_board *board, size_t kernel, acl_kernel_report *out_report,
+                                acl_error *error);
+/* Reads `size` bytes of printf records at `buffer`, prints them on stdout and flushes it. With
+ * `resume`, then lets the stalled kernel go on. */
+bool acl_board_drain_printf(acl_board *board, size_t kernel, uint64_t buffer, uint32_t size,
+                            bool resume, acl_error *error);
+
+/* Profile counters. The board applies the ACL_PROFILE_ settings itself. */
+
+/* Fills the kernel's `profile words` counters. `on_demand` is for a kernel that is running. */
+bool acl_board_read_profile(acl_board *board, size_t kernel, bool on_demand, uint64_t *out_counters,
+                            acl_error *error);
+/* The shared counter selector in use, or -1. */
+int acl_board_profile_selector(const acl_board *board);
+
+/* Device globals, by index in the design. The caller has checked access and bounds. */
+
+/* Whether the host has a path to this global of `design`, which need not be loaded; if not, why. */
+bool acl_board_can_reach_global(const acl_board *board, const struct acl_design *design,
+                                size_t global, acl_error *error);
+bool acl_board_read_global(acl_board *board, size_t global, size_t offset, void *data, size_t size,
+                           acl_error *error);
+bool acl_board_write_global(acl_board *board, size_t global, size_t offset, const void *data,
+                            size_t size, acl_error *error);
+
+/* Host pipes. These never wait: BUSY means full or empty. Channels open on first use. */
+
+/* Moves one element of the design's pipe mapping, in the direction that the mapping has. */
+acl_board_status acl_board_move_pipe_element(acl_board *board, size_t mapping, void *element,
+                                             size_t size, acl_error *error);
+/* Moves as many whole packets as it can, at most `size` bytes, through the design's legacy host
+ * pipe. `capacity` is the channel's size in bytes, used when it is opened. */
+acl_board_status acl_board_move_packets(acl_board *board, size_t pipe, size_t capacity, void *data,
+                                        size_t size, size_t *out_moved, acl_error *error);
+
+#endif
