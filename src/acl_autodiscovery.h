@@ -1,0 +1,33 @@
+/* The autodiscovery string: one line of text that describes a design, kept in its image and in a
+ * ROM on the board. These functions are pure: no globals and no I/O. */
+#ifndef ACL_AUTODISCOVERY_H
+#define ACL_AUTODISCOVERY_H
+
+#include "acl_design.h"
+
+#define ACL_AUTODISCOVERY_MAX_SIZE ((size_t)16 << 20)
+
+/* Reads a version 23 string, which ends at `size` or at a NUL; ROM padding is ignored. The design
+ * does not refer to `text`, and the caller frees it. An error names the field and its byte offset.
+ *
+ * In a parsed design no number is negative (but where -1 is documented), every enumeration is in
+ * range, no bank ends before it starts, the names of globals are unique, and a kernel with printf
+ * records has at least two arguments. */
+bool acl_autodiscovery_parse(const char *text, size_t size, acl_design **out_design,
+                             acl_error *error);
+/* The same, but also reads versions 13, 14 and 20, which can be described and not run. */
+bool acl_autodiscovery_parse_any(const char *text, size_t size, acl_design **out_design,
+                                 acl_error *error);
+
+typedef enum acl_autodiscovery_form {
+    ACL_AUTODISCOVERY_PLAIN,
+    /* Padded with spaces to a power of two; the last 8 bytes give the text's length in hex. */
+    ACL_AUTODISCOVERY_ROM,
+} acl_autodiscovery_form;
+
+/* Writes version 23, and fails for a design that would not parse again. The caller frees the text.
+ * It ends in a NUL that `out_size`, which may be NULL, does not count. */
+bool acl_autodiscovery_write(const acl_design *design, acl_autodiscovery_form form, char **out_text,
+                             size_t *out_size, acl_error *error);
+
+#endif
