@@ -12,6 +12,7 @@ if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
 endif()
 
 include(cmake/Conventions.cmake)
+include(cmake/Environment.cmake)
 
 foreach(part src mmd_stub tools/common tools/aclc tools/aclctl examples bench)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)

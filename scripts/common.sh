@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# What the scripts share: the Debian packages the project needs, and how a build is made.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# shellcheck disable=SC2034 # each script picks the lists it needs
+{
+    build_packages=(
+        gcc g++ libc6-dev cmake ninja-build pkg-config
+        ocl-icd-opencl-dev opencl-c-headers libelf-dev zlib1g-dev libexpat1-dev libcjson-dev
+        clang-15 llvm-15-dev libclang-15-dev libclc-15 llvm-spirv-15
+    )
+    test_packages=(libcpputest-dev openmpi-bin libopenmpi-dev)
+    lint_packages=(git clang-format-14 clang-tidy-14 shellcheck)
+}
+
+# Installs those of the named Debian packages that are missing, saying so first.
+install_packages() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian. Make sure that the equivalents of these are installed: $*"
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        if [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" != installed ]; then
+            missing+=("$package")
+        fi
+    done
+    if [ ${#missing[@]} -eq 0 ]; then
+        return
+    fi
+    echo "Installing missing Debian packages with apt-get: ${missing[*]}"
+    if [ "$(id -u)" -ne 0 ]; then
+        if ! command -v sudo >/dev/null; then
+            echo "That needs root, and sudo is not installed. Install them as root and try again." >&2
+            return 1
+        fi
+        as_root=(sudo)
+    fi
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# configure FOLDER [CMAKE_OPTION...]; a folder that exists keeps its generator and other options.
+configure() {
+    local folder=$1 generator=()
+    shift
+    if [ ! -f "$folder/CMakeCache.txt" ]; then
+        generator=(-G Ninja)
+    fi
+    cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@"
+}
+
+# build FOLDER [TARGET...]
+build() {
+    local folder=$1
+    shift
+    cmake --build "$folder" --parallel "$(nproc)" ${1:+--target "$@"}
+}
+
+# run_tests FOLDER [CTEST_OPTION...]
+run_tests() {
+    local folder=$1
+    shift
+    ctest --test-dir "$folder" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+}
