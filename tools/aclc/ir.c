@@ -1,0 +1,256 @@
+/* Conveniences that the LLVM-C API lacks. */
+#include "ir.h"
+
+#include "map.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Target.h>
+#include <string.h>
+
+aclc_values aclc_functions(LLVMModuleRef module)
+{
+    aclc_values functions = {0};
+    for (LLVMValueRef next = LLVMGetFirstFunction(module); next; next = LLVMGetNextFunction(next))
+        ACLC_PUSH(functions, next);
+    return functions;
+}
+
+aclc_values aclc_variables(LLVMModuleRef module)
+{
+    aclc_values variables = {0};
+    for (LLVMValueRef next = LLVMGetFirstGlobal(module); next; next = LLVMGetNextGlobal(next))
+        ACLC_PUSH(variables, next);
+    return variables;
+}
+
+aclc_values aclc_instructions(LLVMValueRef function)
+{
+    aclc_values instructions = {0};
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block))
+        for (LLVMValueRef next = LLVMGetFirstInstruction(block); next;
+             next = LLVMGetNextInstruction(next))
+            ACLC_PUSH(instructions, next);
+    return instructions;
+}
+
+aclc_values aclc_users(LLVMValueRef value)
+{
+    aclc_values users = {0};
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+        ACLC_PUSH(users, LLVMGetUser(use));
+    return users;
+}
+
+LLVMContextRef aclc_context_of(LLVMValueRef value)
+{
+    return LLVMGetTypeContext(LLVMTypeOf(value));
+}
+
+const char *aclc_name(LLVMValueRef value)
+{
+    size_t length;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length ? name : "";
+}
+
+void aclc_set_name(LLVMValueRef value, const char *name)
+{
+    LLVMSetValueName2(value, name, strlen(name));
+}
+
+bool aclc_is_pointer(LLVMValueRef value)
+{
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+}
+
+unsigned aclc_address_space(LLVMValueRef pointer)
+{
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+}
+
+bool aclc_is_internal(LLVMValueRef global)
+{
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}
+
+LLVMOpcode aclc_opcode(LLVMValueRef value)
+{
+    return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
+}
+
+LLVMValueRef aclc_callee(LLVMValueRef instruction)
+{
+    return LLVMIsACallInst(instruction) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
+}
+
+const char *aclc_callee_name(LLVMValueRef instruction)
+{
+    LLVMValueRef callee = aclc_callee(instruction);
+    return callee ? aclc_name(callee) : "";
+}
+
+LLVMValueRef aclc_function_of(LLVMValueRef instruction)
+{
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+LLVMValueRef aclc_declare(LLVMModuleRef module, const char *name, LLVMTypeRef type)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    return function ? function : LLVMAddFunction(module, name, type);
+}
+
+LLVMValueRef aclc_build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments,
+                             unsigned count)
+{
+    LLVMValueRef call =
+        LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
+    LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
+    return call;
+}
+
+void aclc_replace(LLVMValueRef instruction, LLVMValueRef replacement)
+{
+    if (LLVMGetFirstUse(instruction))
+        LLVMReplaceAllUsesWith(instruction, replacement);
+    LLVMInstructionEraseFromParent(instruction);
+}
+
+void aclc_position_after(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    LLVMValueRef next = LLVMGetNextInstruction(instruction);
+    while (LLVMIsAPHINode(next))
+        next = LLVMGetNextInstruction(next);
+    LLVMPositionBuilderBefore(builder, next);
+}
+
+LLVMValueRef aclc_base_pointer(LLVMValueRef pointer)
+{
+    for (;;) {
+        LLVMOpcode opcode = aclc_opcode(pointer);
+        if (opcode != LLVMGetElementPtr && opcode != LLVMBitCast && opcode != LLVMAddrSpaceCast)
+            return pointer;
+        pointer = LLVMGetOperand(pointer, 0);
+    }
+}
+
+aclc_values aclc_base_pointers(LLVMValueRef pointer)
+{
+    aclc_values bases = {0};
+    aclc_values pending = {0};
+    aclc_map seen = {0};
+    ACLC_PUSH(pending, pointer);
+    for (size_t next = 0; next < pending.count; next++) {
+        LLVMValueRef base = aclc_base_pointer(pending.items[next]);
+        if (!aclc_map_add(&seen, base))
+            continue;
+        LLVMOpcode opcode = aclc_opcode(base);
+        if (opcode != LLVMPHI && opcode != LLVMSelect) {
+            ACLC_PUSH(bases, base);
+            continue;
+        }
+        for (int i = opcode == LLVMSelect; i < LLVMGetNumOperands(base); i++)
+            ACLC_PUSH(pending, LLVMGetOperand(base, (unsigned)i));
+    }
+    return bases;
+}
+
+/* How far into a character array a chain of casts and constant indices points, or -1. */
+static int64_t character_offset(LLVMValueRef pointer)
+{
+    int64_t offset = 0;
+    for (; !LLVMIsAGlobalVariable(pointer); pointer = LLVMGetOperand(pointer, 0)) {
+        if (aclc_opcode(pointer) != LLVMGetElementPtr)
+            continue;
+        LLVMValueRef last = LLVMGetOperand(pointer, (unsigned)LLVMGetNumOperands(pointer) - 1);
+        if (!LLVMIsAConstantInt(last))
+            return -1;
+        offset += LLVMConstIntGetSExtValue(last);
+    }
+    return offset;
+}
+
+const char *aclc_constant_text(LLVMValueRef pointer)
+{
+    LLVMValueRef variable = LLVMIsAGlobalVariable(aclc_base_pointer(pointer));
+    LLVMValueRef value = variable ? LLVMGetInitializer(variable) : NULL;
+    if (!value || (!LLVMIsGlobalConstant(variable) && !aclc_is_internal(variable)))
+        return NULL;
+    if (LLVMIsNull(value))
+        return "";
+    if (!LLVMIsAConstantDataArray(value) || !LLVMIsConstantString(value))
+        return NULL;
+    size_t length;
+    const char *text = LLVMGetAsString(value, &length);
+    int64_t offset = character_offset(pointer);
+    if (offset < 0 || (size_t)offset > length)
+        return NULL;
+    return aclc_copy_text(text + offset, length - (size_t)offset);
+}
+
+unsigned aclc_attribute_kind(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+void aclc_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
+                        uint64_t value)
+{
+    LLVMAddAttributeAtIndex(
+        function, index,
+        LLVMCreateEnumAttribute(aclc_context_of(function), aclc_attribute_kind(name), value));
+}
+
+unsigned aclc_metadata_kind(LLVMContextRef context, const char *name)
+{
+    return LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name));
+}
+
+aclc_values aclc_node_operands(LLVMValueRef node)
+{
+    aclc_values operands = {.count = LLVMGetMDNodeNumOperands(node)};
+    operands.items = aclc_allocate(operands.count, sizeof(LLVMValueRef));
+    LLVMGetMDNodeOperands(node, operands.items);
+    return operands;
+}
+
+aclc_values aclc_metadata_operands(LLVMValueRef global, const char *kind)
+{
+    LLVMContextRef context = aclc_context_of(global);
+    unsigned wanted = aclc_metadata_kind(context, kind);
+    aclc_values operands = {0};
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == wanted)
+            operands = aclc_node_operands(
+                LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i)));
+    LLVMDisposeValueMetadataEntries(entries);
+    return operands;
+}
+
+const char *aclc_metadata_text(LLVMValueRef operand)
+{
+    unsigned length = 0;
+    const char *text = operand ? LLVMGetMDString(operand, &length) : NULL;
+    return length ? text : "";
+}
+
+LLVMModuleRef aclc_parse_bitcode(LLVMContextRef context, const void *data, size_t size,
+                                 const char *name)
+{
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(data, size, "");
+    LLVMModuleRef module = NULL;
+    char *message = NULL;
+    bool broken = LLVMParseBitcodeInContext2(context, buffer, &module) ||
+                  LLVMVerifyModule(module, LLVMReturnStatusAction, &message);
+    if (broken)
+        aclc_error("%s does not hold a valid module%s%s", name, message ? ": " : "",
+                   message ? message : "");
+    LLVMDisposeMessage(message);
+    LLVMDisposeMemoryBuffer(buffer);
+    return broken ? NULL : module;
+}

@@ -1,0 +1,69 @@
+/* Memory, diagnostics, files and child processes for the whole compiler. */
+#ifndef ACLC_SUPPORT_H
+#define ACLC_SUPPORT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define ACLC_PRINTF(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#define ACLC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+enum aclc_exit_status {
+    ACLC_EXIT_SUCCESS = 0,
+    ACLC_EXIT_FAILURE = 1,
+    ACLC_EXIT_BAD_OPTION = 2,
+};
+
+/* One run compiles one program, so memory is never freed: it comes zeroed from an arena that lasts
+ * until exit. Running out of it ends the run with an error. */
+void *aclc_allocate(size_t count, size_t size);
+/* Returns `items`, or a larger copy, with room for one element after the first `count`. The array
+ * must have been grown only by this function, starting from NULL. */
+void *aclc_grow(void *items, size_t count, size_t size);
+char *aclc_copy_text(const char *text, size_t length);
+char *aclc_format(const char *format, ...) ACLC_PRINTF(1);
+bool aclc_starts_with(const char *text, const char *prefix);
+bool aclc_ends_with(const char *text, const char *suffix);
+
+/* Appends to a struct that has `items` and `count`. */
+#define ACLC_PUSH(list, item)                                                                      \
+    ((list).items =                                                                                \
+         aclc_grow((void *)(list).items, (list).count, sizeof(__typeof__(*(list).items))),         \
+     (list).items[(list).count] = (item), (void)(list).count++)
+
+typedef struct aclc_texts {
+    const char **items;
+    size_t count;
+} aclc_texts;
+
+char *aclc_join(aclc_texts texts, const char *separator);
+
+/* Bytes that are followed by a NUL. */
+typedef struct aclc_bytes {
+    const char *data;
+    size_t size;
+} aclc_bytes;
+
+/* Each writes a line of the build log. aclc_error() returns false, for `return aclc_error(...)`. */
+bool aclc_error(const char *format, ...) ACLC_PRINTF(1);
+void aclc_warning(const char *format, ...) ACLC_PRINTF(1);
+void aclc_note(const char *format, ...) ACLC_PRINTF(1);
+void aclc_set_warning_policy(bool silent, bool fatal);
+bool aclc_has_failed(void);
+
+/* These report their own errors. */
+bool aclc_read_file(const char *path, aclc_bytes *out_bytes);
+bool aclc_write_file(const char *path, const void *data, size_t size);
+
+/* The path of a new, empty file that lives in memory and goes with this process. Child processes
+ * can open it by the same path. */
+const char *aclc_scratch_file(void);
+/* The path of an installed data file. */
+const char *aclc_data_path(const char *name);
+
+/* Runs a program, without a shell; `arguments` ends with NULL. `input` is the path of its stdin, or
+ * NULL. What it prints goes to `out_log`. Returns its exit status, or 128 plus the signal that
+ * ended it, or -1 after reporting that it could not be started. */
+int aclc_run(const char *const *arguments, const char *input, aclc_bytes *out_log);
+
+#endif
