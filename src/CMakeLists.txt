@@ -6,3 +6,14 @@ foreach(part image board)
     add_subdirectory(${part})
   endif()
 endforeach()
+
+acl_static_library(acl_core acl_*.c)
+# The description's parser and writer are shared with the tools, as acl_formats.
+get_target_property(core_sources acl_core SOURCES)
+list(FILTER core_sources EXCLUDE REGEX "/acl_(autodiscovery|design)[^/]*$")
+set_target_properties(acl_core PROPERTIES SOURCES "${core_sources}")
+target_link_libraries(acl_core PUBLIC acl_board acl_formats acl_base)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/api/CMakeLists.txt)
+  add_subdirectory(api)
+endif()
