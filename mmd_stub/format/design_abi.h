@@ -17,8 +17,9 @@
 
 typedef struct acl_stub_work acl_stub_work;
 
-/* What running code may ask of the board. During a reset these unwind the kernel with longjmp
- * instead of returning. */
+/* What running code may ask of the board. During a reset these abandon the kernel's stack instead
+ * of returning. A kernel may come back from one on another thread, so it uses no thread-local data.
+ */
 typedef struct acl_stub_services {
     /* Move one element. They return 1 if it moved, and 0 only when `blocking` is 0. */
     uint32_t (*channel_read)(acl_stub_work *work, uint32_t channel, void *element,
@@ -67,7 +68,8 @@ enum acl_stub_kernel_flags {
     ACL_STUB_KERNEL_DIVISIBLE = 1,
     /* Uses channels, so its work-items run in order on one thread. */
     ACL_STUB_KERNEL_ORDERED = 2,
-    /* Starts when reset ends, once for each compute unit, and is not in the autodiscovery string. */
+    /* Starts when reset ends, once for each compute unit, and is not in the autodiscovery string.
+     */
     ACL_STUB_KERNEL_AUTORUN = 4,
 };
 
@@ -115,6 +117,23 @@ typedef struct acl_stub_channel {
     uint32_t kind;
     uint32_t reserved;
 } acl_stub_channel;
+
+/* The board fills a kernel's `profile words` with as many of these counters as fit. The totals are
+ * followed by two counters for each channel in index order: the kernel's transfers, then its
+ * stalls. A kernel with profile words needs a fast-launch depth of 0, because a start clears them.
+ */
+enum acl_stub_profile_word {
+    ACL_STUB_PROFILE_CYCLES, /* nanoseconds since the start */
+    ACL_STUB_PROFILE_WORK_ITEMS,
+    ACL_STUB_PROFILE_READS,
+    ACL_STUB_PROFILE_WRITES,
+    ACL_STUB_PROFILE_READ_STALLS, /* calls that found the channel empty */
+    ACL_STUB_PROFILE_WRITE_STALLS,
+    ACL_STUB_PROFILE_CHANNELS,
+};
+
+/* The autodiscovery kernel that holds the counters of all autorun kernels. It has no code. */
+#define ACL_STUB_AUTORUN_PROFILE_KERNEL "Intel_Internal_Collect_Autorun_Profiling"
 
 typedef struct acl_stub_design_table {
     uint32_t abi_version;
