@@ -1,0 +1,49 @@
+# share/aclrt/builtins.bc: the OpenCL C built-in functions, ours merged over libclc's.
+
+find_file(ACL_LIBCLC nvptx64--.bc PATHS /usr/lib/clc /usr/lib64/clc /usr/share/clc REQUIRED
+          DOC "libclc 15's library for nvptx64, the one with no GPU instructions in it")
+
+add_executable(aclc_pack_builtins pack.c)
+acl_product_target(aclc_pack_builtins)
+target_include_directories(aclc_pack_builtins SYSTEM PRIVATE ${ACL_LLVM_includedir})
+target_link_libraries(aclc_pack_builtins PRIVATE ${ACL_LLVM_LIBRARY})
+set_target_properties(aclc_pack_builtins PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                    ${CMAKE_CURRENT_BINARY_DIR})
+if(ACL_SANITIZE)
+  # This step is not part of the product, and a sanitizer's allocator makes LLVM several times slower.
+  target_compile_options(aclc_pack_builtins PRIVATE -fno-sanitize=all)
+  target_link_options(aclc_pack_builtins PRIVATE -fno-sanitize=all)
+endif()
+
+set(extensions -all cl_khr_fp64 cl_khr_int64_base_atomics cl_khr_int64_extended_atomics)
+list(JOIN extensions ",+" extensions)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cl *.h)
+set(parts)
+
+# Compiles `source` to the part `name`; further arguments go to the compiler.
+macro(aclc_builtins_part name source)
+  add_custom_command(
+    OUTPUT ${name}.bc
+    COMMAND ${ACL_CLANG} -target spir64 -cl-std=CL1.2 -Xclang -cl-ext=${extensions} -cl-no-stdinc
+            -include opencl-c.h -Xclang -opaque-pointers -O2 -Xclang -disable-llvm-passes
+            -fno-strict-aliasing -fno-builtin -Wall -Wno-bitwise-conditional-parentheses
+            $<$<BOOL:${ACL_WERROR}>:-Werror> ${ARGN}
+            -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${name}.bc
+    DEPENDS ${sources}
+    COMMAND_EXPAND_LISTS VERBATIM)
+  list(APPEND parts ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
+endmacro()
+
+foreach(width 1 2 3 4 8 16)
+  aclc_builtins_part(float${width} math.cl -DWIDTH=${width} -DPRECISION=32)
+  aclc_builtins_part(double${width} math.cl -DWIDTH=${width} -DPRECISION=64)
+  aclc_builtins_part(data${width} data.cl -DWIDTH=${width})
+endforeach()
+
+add_custom_command(
+  OUTPUT ${ACL_SHARE_DIR}/builtins.bc
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${ACL_SHARE_DIR}
+  COMMAND aclc_pack_builtins ${ACL_SHARE_DIR}/builtins.bc ${ACL_LIBCLC} ${parts}
+  DEPENDS aclc_pack_builtins ${ACL_LIBCLC} ${parts}
+  VERBATIM)
+add_custom_target(aclc_builtins ALL DEPENDS ${ACL_SHARE_DIR}/builtins.bc)

@@ -1,0 +1,119 @@
+/* Built-ins that are one machine operation or a few, and the helpers of all the others. */
+
+#define REAL_INTRINSIC(name) INTRINSIC(name, BY_PRECISION("f32", "f64"))
+
+realn llvm_fma(realn, realn, realn) REAL_INTRINSIC("fma");
+realn llvm_fmuladd(realn, realn, realn) REAL_INTRINSIC("fmuladd");
+realn llvm_copysign(realn, realn) REAL_INTRINSIC("copysign");
+realn llvm_minnum(realn, realn) REAL_INTRINSIC("minnum");
+realn llvm_maxnum(realn, realn) REAL_INTRINSIC("maxnum");
+realn llvm_sqrt(realn) REAL_INTRINSIC("sqrt");
+
+BUILTIN realn fma(realn a, realn b, realn c)
+{
+    return llvm_fma(a, b, c);
+}
+
+BUILTIN realn mad(realn a, realn b, realn c)
+{
+    return llvm_fmuladd(a, b, c);
+}
+
+BUILTIN realn copysign(realn x, realn y)
+{
+    return llvm_copysign(x, y);
+}
+
+BUILTIN realn fmin(realn x, realn y)
+{
+    return llvm_minnum(x, y);
+}
+
+BUILTIN realn fmax(realn x, realn y)
+{
+    return llvm_maxnum(x, y);
+}
+
+BUILTIN realn sqrt(realn x)
+{
+    return llvm_sqrt(x);
+}
+
+BUILTIN realn rsqrt(realn x)
+{
+    return REAL(1) / sqrt(x);
+}
+
+BUILTIN realn fdim(realn x, realn y)
+{
+    return x <= y ? REAL(0) : x - y;
+}
+
+BUILTIN realn maxmag(realn x, realn y)
+{
+    return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y);
+}
+
+BUILTIN realn minmag(realn x, realn y)
+{
+    return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y);
+}
+
+#if WIDTH > 1
+BUILTIN realn smoothstep(real edge0, real edge1, realn x)
+{
+    return smoothstep((realn)edge0, (realn)edge1, x);
+}
+#endif
+
+/* Unlike clamp(), keeps a NaN. */
+HELPER realn limit(realn x, real lowest, real highest)
+{
+    x = x < lowest ? (realn)lowest : x;
+    return x > highest ? (realn)highest : x;
+}
+
+/* Four steps of Horner's rule: c0 + c1 x + c2 x^2 + c3 x^3 + higher x^4. */
+HELPER realn horner(realn x, realn higher, real c3, real c2, real c1, real c0)
+{
+    return mad(mad(mad(mad(higher, x, (realn)c3), x, (realn)c2), x, (realn)c1), x, (realn)c0);
+}
+
+/* The value of a whole number below 2^(FRACTION_BITS - 1). A cast would be undefined for a NaN, and
+ * most CPUs have no vector form of it for 64 bits. */
+#define WHOLE_NUMBER_SHIFT REAL(BY_PRECISION(0x1.8p23, 0x1.8p52))
+
+HELPER wordn whole_to_word(realn x)
+{
+    uwordn shifted = BITS_AS(uwordn, x + WHOLE_NUMBER_SHIFT);
+    return BITS_AS(wordn, shifted - BITS_AS(uwordn, WHOLE_NUMBER_SHIFT));
+}
+
+HELPER realn word_to_whole(wordn n)
+{
+    return BITS_AS(realn, n + BITS_AS(wordn, WHOLE_NUMBER_SHIFT)) - WHOLE_NUMBER_SHIFT;
+}
+
+HELPER wordn has_sign_bit(realn x)
+{
+    return BITS_AS(wordn, x) < 0;
+}
+
+/* x, negated if the sign bit of `source` is set. */
+HELPER realn times_sign_of(realn x, realn source)
+{
+    return BITS_AS(realn, BITS_AS(wordn, x) ^ BITS_AS(wordn, copysign(REAL(0), source)));
+}
+
+/* 2^n, for an n in the range of normal numbers. */
+HELPER realn power_of_two(wordn n)
+{
+    return BITS_AS(realn, (BITS_AS(uwordn, n) + EXPONENT_BIAS) << FRACTION_BITS);
+}
+
+/* x 2^n with one rounding, for an x near 1 and an n of less than twice the exponent range. */
+HELPER realn scale(realn x, wordn n)
+{
+    wordn first = n >> 1;
+    return x * power_of_two(first) * power_of_two(n - first);
+}

@@ -1,0 +1,124 @@
+/* Powers and roots, as e^(y ln x). The exponential magnifies the error of that product, so it is
+ * computed with twice the precision: in double for float, in pairs of doubles for double. */
+
+#if PRECISION == 32
+
+/* x^(y + y_lo) for x >= 0; NaN where y ln x is. */
+HELPER realn power_of_positive(realn x, doublen y, doublen y_lo)
+{
+    (void)y_lo;
+    return CAST(realn, exp(y * log(CAST(doublen, x))));
+}
+
+#else
+
+/* a + b for |a| >= |b| or a = 0; adds the rounding error to *lo. */
+HELPER realn add_keeping_error(realn a, realn b, realn *lo)
+{
+    realn sum = a + b;
+    *lo += (a - sum) + b;
+    return sum;
+}
+
+/* ln x to about 64 bits, as the sum of the result and *lo. */
+HELPER realn extended_log(realn x, realn *lo)
+{
+    realn k;
+    realn f = split_for_log(x, &k);
+    realn divisor_lo = 0;
+    realn divisor = add_keeping_error(REAL(2), f, &divisor_lo);
+    realn s = f / divisor;
+    realn s_lo = fma(-s, divisor_lo, fma(-s, divisor, f)) / divisor;
+
+    realn square = s * s;
+    realn cube = square * s;
+    realn cube_lo = fma(square, s, -cube) + fma(s, s, -square) * s + REAL(3) * square * s_lo;
+    realn series_lo = 0x1.5555555555555p-55; /* of 2/3 */
+    realn series = add_keeping_error(REAL(2.0 / 3), square * atanh_series_tail(square), &series_lo);
+    realn tail = cube * series;
+    realn octaves = k * LN2_HI;
+
+    realn rest = fma(cube, series, -tail) + cube * series_lo + cube_lo * series;
+    rest += REAL(2) * s_lo + fma(k, LN2_LO, fma(k, LN2_HI, -octaves));
+    realn sum = add_keeping_error(add_keeping_error(octaves, REAL(2) * s, &rest), tail, &rest);
+    *lo = 0;
+    return add_keeping_error(sum, rest, lo);
+}
+
+/* e^(x + x_lo), close enough that a result which is representable comes out exactly. */
+HELPER realn extended_exp(realn x, realn x_lo)
+{
+    realn limited = limit(x, -OCTAVE_LIMIT * M_LN2, OCTAVE_LIMIT * M_LN2);
+    realn k = rint(limited * REAL(M_LOG2E));
+    realn r = fma(k, -LN2_HI, limited);
+    realn r_lo = fma(k, -LN2_LO, limited == x ? x_lo : REAL(0));
+    realn rest = exp_tail(r);
+    realn sum = add_keeping_error(REAL(1), r, &rest);
+    return scale(sum + fma(r_lo, sum + rest, rest), whole_to_word(k));
+}
+
+/* x^(y + y_lo) for x >= 0; NaN where y ln x is. */
+HELPER realn power_of_positive(realn x, doublen y, doublen y_lo)
+{
+    realn log_lo;
+    realn log_hi = with_log_special_cases(x, extended_log(x, &log_lo));
+    realn product = y * log_hi;
+    return extended_exp(product, fma(y, log_hi, -product) + fma(y, log_lo, y_lo * log_hi));
+}
+
+#endif
+
+HELPER wordn is_odd(intn n)
+{
+    return CAST(wordn, n & 1) != 0;
+}
+
+BUILTIN realn pow(realn x, realn y)
+{
+    realn result = power_of_positive(fabs(x), CAST(doublen, y), (doublen)0);
+    wordn y_is_whole = trunc(y) == y;
+    wordn y_is_odd = y_is_whole & (trunc(y * REAL(0.5)) * REAL(2) != y);
+    result = (fabs(x) == REAL(1)) & (y == y) ? REAL(1) : result;
+    result = y_is_odd ? copysign(result, x) : result;
+    result = (x < REAL(0)) & (x > REAL(-INFINITY)) & !y_is_whole ? REAL(NAN) : result;
+    return (x == REAL(1)) | (y == REAL(0)) ? REAL(1) : result;
+}
+
+BUILTIN realn powr(realn x, realn y)
+{
+    return power_of_positive(x, CAST(doublen, y), (doublen)0);
+}
+
+BUILTIN realn pown(realn x, intn n)
+{
+    realn result = power_of_positive(fabs(x), CAST(doublen, n), (doublen)0);
+    result = is_odd(n) ? copysign(result, x) : result;
+    return CAST(wordn, n) == 0 ? REAL(1) : result;
+}
+
+BUILTIN realn rootn(realn x, intn n)
+{
+    doublen degree = CAST(doublen, n);
+    doublen y = 1.0 / degree;
+    realn result = power_of_positive(fabs(x), y, fma(-y, degree, (doublen)1) * y);
+    result = is_odd(n) ? copysign(result, x) : x < REAL(0) ? REAL(NAN) : result;
+    return CAST(wordn, n) == 0 ? REAL(NAN) : result;
+}
+
+BUILTIN realn cbrt(realn x)
+{
+    return rootn(x, (intn)3);
+}
+
+BUILTIN realn hypot(realn x, realn y)
+{
+    /* Scaling by a power of two keeps the squares from overflowing or vanishing. */
+    realn larger = fmax(fabs(x), fabs(y));
+    real threshold = BY_PRECISION(0x1p50, 0x1p450);
+    real step = BY_PRECISION(0x1p90, 0x1p600);
+    realn down = larger > threshold ? REAL(1 / step) : larger < 1 / threshold ? step : REAL(1);
+    realn up = larger > threshold ? step : larger < 1 / threshold ? REAL(1 / step) : REAL(1);
+    x *= down;
+    y *= down;
+    return larger == REAL(INFINITY) ? larger : sqrt(fma(x, x, y * y)) * up;
+}

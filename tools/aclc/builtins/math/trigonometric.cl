@@ -1,0 +1,146 @@
+/* Sine, cosine and tangent, of |x| = quadrant pi/2 + r with |r| <= pi/4. */
+
+/* sin(quadrant pi/2 + r) */
+HELPER realn sin_in_quadrant(realn r, wordn quadrant)
+{
+    realn z = r * r;
+#if PRECISION == 32
+    realn sine = mad(mad(REAL(1.0 / 362880), z, REAL(-1.0 / 5040)), z, REAL(1.0 / 120));
+    realn cosine = REAL(-1.0 / 3628800);
+#else
+    realn sine = mad(REAL(1.0 / 355687428096000), z, REAL(-1.0 / 1307674368000));
+    sine = mad(sine, z, REAL(1.0 / 6227020800));
+    sine = horner(z, sine, -1.0 / 39916800, 1.0 / 362880, -1.0 / 5040, 1.0 / 120);
+    realn cosine = horner(z, REAL(-1.0 / 6402373705728000), 1.0 / 20922789888000,
+                          -1.0 / 87178291200, 1.0 / 479001600, -1.0 / 3628800);
+#endif
+    sine = mad(r * z, mad(sine, z, REAL(-1.0 / 6)), r);
+    cosine = mad(z, horner(z, cosine, 1.0 / 40320, -1.0 / 720, 1.0 / 24, -1.0 / 2), REAL(1));
+    realn result = (quadrant & 1) != 0 ? cosine : sine;
+    /* Subtracting, unlike negating, leaves the zeros of sinpi and cospi positive. */
+    return (quadrant & 2) != 0 ? REAL(0) - result : result;
+}
+
+#if PRECISION == 32
+
+/* Reduces any float without a branch. A float of 2^(23 + e) or more is a multiple of 2^e, so the
+ * bits of 2/pi from 2^(2 - e) up add only whole turns. Four windows on the rest cover all floats. */
+HELPER realn reduce_radians(realn magnitude, wordn *quadrant)
+{
+    doublen a = CAST(doublen, magnitude);
+    doublen hi = 0x1.45f306dc9c883p-1;
+    doublen lo = -0x1.6b01ec5417056p-55;
+    hi = a >= 0x1p50 ? (doublen)0x1.b9391054a7f0ap-26 : hi;
+    lo = a >= 0x1p50 ? (doublen)-0x1.505c1596447e5p-81 : lo;
+    hi = a >= 0x1p76 ? (doublen)0x1.529fc2757d1f5p-52 : hi;
+    lo = a >= 0x1p76 ? (doublen)0x1.a6ee06db14acdp-107 : lo;
+    hi = a >= 0x1p102 ? (doublen)0x1.d5f47d4d37703p-78 : hi;
+    lo = a >= 0x1p102 ? (doublen)0x1.b6295993c4390p-132 : lo;
+
+    doublen coarse = rint(a * hi);
+    doublen rest = fma(a, lo, fma(a, hi, -coarse));
+    doublen fine = rint(rest);
+    *quadrant = CAST(wordn, BITS_AS(longn, (coarse + fine) + 0x1.8p52) & 3);
+    return CAST(realn, (rest - fine) * M_PI_2);
+}
+
+#define WITH_LARGE_ARGUMENTS(function, x, result) (result)
+
+#else
+
+#define LARGEST_REDUCIBLE 0x1p30
+
+/* Subtracts a multiple of pi/2, known to 159 bits. Right up to LARGEST_REDUCIBLE. */
+HELPER realn reduce_radians(realn magnitude, wordn *quadrant)
+{
+    realn k = rint(magnitude * REAL(M_2_PI));
+    *quadrant = whole_to_word(k) & 3;
+    realn r = fma(k, REAL(-0x1.921fb54442d18p+0), magnitude);
+    r = fma(k, REAL(-0x1.1a62633145c07p-54), r);
+    return fma(k, REAL(0x1.f1976b7ed8fbcp-110), r);
+}
+
+/* Replaces the lanes of `result` whose arguments only the C library can reduce. */
+#define DEFINE_LARGE_ARGUMENTS(function)                                                           \
+    __attribute__((const)) double libm_##function(double) __asm(#function);                        \
+    HELPER realn function##_with_large(realn x, realn result)                                      \
+    {                                                                                              \
+        if (__builtin_expect(ANY(fabs(x) > LARGEST_REDUCIBLE), 0)) {                               \
+            FOR_EACH_LANE (i) {                                                                    \
+                if (fabs(LANE(x, i)) > LARGEST_REDUCIBLE)                                          \
+                    LANE(result, i) = libm_##function(LANE(x, i));                                 \
+            }                                                                                      \
+        }                                                                                          \
+        return result;                                                                             \
+    }
+
+DEFINE_LARGE_ARGUMENTS(sin)
+DEFINE_LARGE_ARGUMENTS(cos)
+DEFINE_LARGE_ARGUMENTS(tan)
+
+#define WITH_LARGE_ARGUMENTS(function, x, result) function##_with_large(x, result)
+
+#endif
+
+HELPER realn reduce_half_turns(realn magnitude, wordn *quadrant)
+{
+    realn in_one_turn = magnitude - REAL(2) * floor(magnitude * REAL(0.5));
+    realn k = rint(in_one_turn * REAL(2));
+    *quadrant = whole_to_word(k) & 3;
+    return (in_one_turn - k * REAL(0.5)) * REAL(M_PI);
+}
+
+HELPER realn tan_in_quadrant(realn r, wordn quadrant)
+{
+    return sin_in_quadrant(r, quadrant) / sin_in_quadrant(r, quadrant + 1);
+}
+
+BUILTIN realn sin(realn x)
+{
+    wordn quadrant;
+    realn r = reduce_radians(fabs(x), &quadrant);
+    return WITH_LARGE_ARGUMENTS(sin, x, times_sign_of(sin_in_quadrant(r, quadrant), x));
+}
+
+BUILTIN realn cos(realn x)
+{
+    wordn quadrant;
+    realn r = reduce_radians(fabs(x), &quadrant);
+    return WITH_LARGE_ARGUMENTS(cos, x, sin_in_quadrant(r, quadrant + 1));
+}
+
+BUILTIN realn tan(realn x)
+{
+    wordn quadrant;
+    realn r = reduce_radians(fabs(x), &quadrant);
+    return WITH_LARGE_ARGUMENTS(tan, x, times_sign_of(tan_in_quadrant(r, quadrant), x));
+}
+
+BUILTIN realn sincos(realn x, realn *cosine)
+{
+    *cosine = cos(x);
+    return sin(x);
+}
+
+SECOND_RESULT_ANYWHERE(sincos, realn)
+
+BUILTIN realn sinpi(realn x)
+{
+    wordn quadrant;
+    realn r = reduce_half_turns(fabs(x), &quadrant);
+    return times_sign_of(sin_in_quadrant(r, quadrant), x);
+}
+
+BUILTIN realn cospi(realn x)
+{
+    wordn quadrant;
+    realn r = reduce_half_turns(fabs(x), &quadrant);
+    return sin_in_quadrant(r, quadrant + 1);
+}
+
+BUILTIN realn tanpi(realn x)
+{
+    wordn quadrant;
+    realn r = reduce_half_turns(fabs(x), &quadrant);
+    return times_sign_of(tan_in_quadrant(r, quadrant), x);
+}

@@ -1,0 +1,177 @@
+/* A build step: merges our built-ins over libclc's into the one library that aclc links.
+ *
+ *   aclc_pack_builtins OUTPUT LIBCLC PART...
+ *
+ * Every function of the result is link-once, so that a program takes only those it calls. */
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/Linker.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT(array) (sizeof(array) / sizeof(array)[0])
+
+static _Noreturn void fail(const char *subject, const char *reason)
+{
+    fprintf(stderr, "aclc_pack_builtins: %s: %s\n", subject, reason);
+    _Exit(EXIT_FAILURE);
+}
+
+static LLVMModuleRef load(LLVMContextRef context, const char *path)
+{
+    LLVMMemoryBufferRef buffer = NULL;
+    char *reason = NULL;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &reason))
+        fail(path, reason);
+    LLVMModuleRef module = NULL;
+    if (LLVMGetBitcodeModuleInContext2(context, buffer, &module))
+        fail(path, "not LLVM 15 bitcode");
+    return module;
+}
+
+static const char *name_of(LLVMValueRef value)
+{
+    size_t length = 0;
+    return LLVMGetValueName2(value, &length);
+}
+
+static bool has_prefix(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* libclc's work-item functions read a GPU's registers; aclc supplies ours. */
+static bool is_supplied_by_aclc(const char *identifier)
+{
+    return has_prefix(identifier, "get_") || has_prefix(identifier, "barrier");
+}
+
+/* Of libclc we take the built-ins, and whatever those that we do not replace still call. */
+static void choose_from_libclc(LLVMModuleRef libclc, LLVMModuleRef library)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(libclc); function;
+         function = LLVMGetNextFunction(function)) {
+        const char *name = name_of(function);
+        if (LLVMIsDeclaration(function) || !has_prefix(name, "_Z"))
+            continue;
+        const char *identifier = name + strspn(name, "_Z") + strspn(name + 2, "0123456789");
+        bool takes_libclc_constant = strstr(name, "PU3AS4") != NULL;
+        if (!has_prefix(identifier, "_") && !is_supplied_by_aclc(identifier) &&
+            !takes_libclc_constant && !LLVMGetNamedFunction(library, name))
+            LLVMAddFunction(library, name, LLVMGlobalGetValueType(function));
+    }
+}
+
+/* Turns a definition into a declaration of the same name. */
+static void drop_body(LLVMModuleRef module, LLVMValueRef function)
+{
+    char *name = strdup(name_of(function));
+    if (!name)
+        fail("pack", "out of memory");
+    LLVMValueRef declaration = LLVMAddFunction(module, "", LLVMGlobalGetValueType(function));
+    LLVMReplaceAllUsesWith(function, declaration);
+    LLVMDeleteFunction(function);
+    LLVMSetValueName2(declaration, name, strlen(name));
+    free(name);
+}
+
+static void drop_work_item_functions(LLVMModuleRef library)
+{
+    static const char *const names[] = {"_Z12get_local_idj", "_Z14get_local_sizej", "_Z7barrierj"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        LLVMValueRef function = LLVMGetNamedFunction(library, names[i]);
+        if (function && !LLVMIsDeclaration(function))
+            drop_body(library, function);
+    }
+}
+
+static unsigned attribute_kind(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+/* Removes what ties a function to SPIR or a GPU, and what would hinder inlining and unrolling. */
+static void make_portable(LLVMValueRef function)
+{
+    static const char *const target_attributes[] = {"target-cpu", "target-features",
+                                                    "frame-pointer", "min-legal-vector-width"};
+    const LLVMAttributeIndex whole = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
+    const unsigned convergent = attribute_kind("convergent");
+
+    LLVMSetFunctionCallConv(function, LLVMCCallConv);
+    LLVMRemoveEnumAttributeAtIndex(function, whole, convergent);
+    LLVMRemoveEnumAttributeAtIndex(function, whole, attribute_kind("noinline"));
+    for (size_t i = 0; i < COUNT(target_attributes); i++)
+        LLVMRemoveStringAttributeAtIndex(function, whole, target_attributes[i],
+                                         (unsigned)strlen(target_attributes[i]));
+
+    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
+        if (call) {
+            LLVMSetInstructionCallConv(call, LLVMCCallConv);
+            LLVMRemoveCallSiteEnumAttribute(call, whole, convergent);
+        }
+    }
+}
+
+static void simplify(LLVMModuleRef module)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = LLVMRunPasses(
+        module, "function(sroa,simplifycfg),always-inline,function(sroa,early-cse,simplifycfg)",
+        NULL, options);
+    if (error)
+        fail("optimising", LLVMGetErrorMessage(error));
+    LLVMDisposePassBuilderOptions(options);
+}
+
+static void finish(LLVMModuleRef library)
+{
+    drop_work_item_functions(library);
+    for (LLVMValueRef function = LLVMGetFirstFunction(library); function;
+         function = LLVMGetNextFunction(function)) {
+        make_portable(function);
+        if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage)
+            LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 4)
+        fail("usage", "OUTPUT LIBCLC PART...");
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMContextSetOpaquePointers(context, true);
+
+    LLVMModuleRef library = LLVMModuleCreateWithNameInContext("builtins", context);
+    for (int i = 3; i < argc; i++) {
+        if (LLVMLinkModules2(library, load(context, argv[i])))
+            fail(argv[i], "cannot be linked");
+    }
+    simplify(library);
+
+    LLVMModuleRef libclc = load(context, argv[2]);
+    LLVMSetTarget(libclc, LLVMGetTarget(library));
+    LLVMSetDataLayout(libclc, LLVMGetDataLayoutStr(library));
+    choose_from_libclc(libclc, library);
+    if (LLVMLinkModules2(library, libclc))
+        fail(argv[2], "cannot be linked");
+    finish(library);
+
+    char *reason = NULL;
+    if (LLVMVerifyModule(library, LLVMReturnStatusAction, &reason))
+        fail("the library is not valid", reason);
+    LLVMDisposeMessage(reason);
+    if (LLVMWriteBitcodeToFile(library, argv[1]))
+        fail(argv[1], "cannot be written");
+    LLVMDisposeModule(library);
+    LLVMContextDispose(context);
+    return EXIT_SUCCESS;
+}
