@@ -2,16 +2,120 @@
 #ifndef ACL_PROGRAM_H
 #define ACL_PROGRAM_H
 
+#include "acl_build.h"
 #include "acl_object.h"
 #include "acl_tenant.h"
+#include "base/words.h"
 
-/* A program begins with its acl_object. */
+#include <pthread.h>
+
+typedef enum acl_program_origin {
+    ACL_ORIGIN_SOURCE,
+    ACL_ORIGIN_IL,
+    ACL_ORIGIN_BINARY,
+    ACL_ORIGIN_BUILT_IN,
+    ACL_ORIGIN_LINK,
+} acl_program_origin;
+
+/* The program on one device. Whatever describes the code is in the image. */
+typedef struct acl_program_target {
+    cl_build_status status;
+    char *options; /* NULL stands for an empty text, here and in `log` */
+    char *log;
+    acl_image *image;   /* NULL until there is a binary */
+    acl_tenant *tenant; /* NULL unless the image is an executable */
+} acl_program_target;
+
+struct _cl_program {
+    acl_object object;
+    acl_context *context;
+    acl_program_origin origin;
+    char *text; /* source or SPIR-V, followed by a NUL; otherwise NULL */
+    size_t text_size;
+    acl_words built_in_names;
+    size_t device_count;
+    acl_device **devices;
+
+    /* Guards the rest. Only leaves are taken under it, and it is not held while compiling. */
+    pthread_mutex_t lock;
+    acl_program_target *targets; /* in the order of `devices` */
+    size_t kernel_count;
+    acl_build_constant *constants;
+    size_t constant_count;
+};
+
+/* Distinct devices, of the context or the program that they are passed with. */
+typedef struct acl_device_list {
+    acl_device *const *items;
+    size_t count;
+} acl_device_list;
+
+/* All that return a code report their own failures. */
+
+/* A length of 0, or no `lengths`, means that the string ends in a NUL. */
+cl_int acl_program_from_source(acl_context *context, const char *const *strings,
+                               const size_t *lengths, size_t count, acl_program **out_program);
+cl_int acl_program_from_il(acl_context *context, const void *il, size_t size,
+                           acl_program **out_program);
+
+/* One binary for each device; none is NULL or empty. */
+typedef struct acl_binaries {
+    acl_device_list devices;
+    const unsigned char *const *bytes;
+    const size_t *sizes;
+    cl_int *out_statuses; /* may be NULL */
+    bool program_now;     /* whatever the boards hold */
+} acl_binaries;
+
+cl_int acl_program_from_binaries(acl_context *context, const acl_binaries *binaries,
+                                 acl_program **out_program);
+/* `names` are kernels now on the boards, joined by semicolons. */
+cl_int acl_program_from_built_ins(acl_context *context, acl_device_list devices, const char *names,
+                                  acl_program **out_program);
+/* Accepts NULL. */
+void acl_program_release(acl_program *program);
+
+cl_int acl_program_set_constant(acl_program *program, cl_uint id, size_t size, const void *value);
+
+/* These three return when the work is done. `options` is not NULL. */
+cl_int acl_program_build(acl_program *program, acl_device_list devices, const char *options);
+cl_int acl_program_compile(acl_program *program, acl_device_list devices, const char *options,
+                           const acl_build_file *headers, size_t header_count);
+/* CL_LINK_PROGRAM_FAILURE gives a program too, which holds the log. */
+cl_int acl_program_link(acl_context *context, acl_device_list devices, const char *options,
+                        acl_program *const *inputs, size_t input_count, acl_program **out_program);
+
 acl_context *acl_program_context(const acl_program *program);
+/* NULL if the device is not the program's. Read the target under the program's lock. */
+acl_program_target *acl_program_target_on(const acl_program *program, const acl_device *device);
 /* The program's executable on this device, retained (see acl_tenant_release), or NULL. */
 acl_tenant *acl_program_retain_tenant(acl_program *program, const acl_device *device);
+
+/* The names in any of the program's executables, each once; the caller frees them even on failure.
+ * Without an executable these give CL_INVALID_PROGRAM_EXECUTABLE. */
+cl_int acl_program_kernel_names(acl_program *program, acl_words *out_names);
+cl_int acl_program_host_pipe_names(acl_program *program, acl_words *out_names);
+/* False for a kernel of the board that a program of built-in kernels did not ask for. */
+bool acl_program_offers_kernel(const acl_program *program, const char *name);
 
 /* A kernel holds a reference to its program, which cannot be built again meanwhile. */
 void acl_program_attach_kernel(acl_program *program);
 void acl_program_detach_kernel(acl_program *program);
+
+/* For the files that make programs. */
+
+cl_int acl_program_create(acl_context *context, acl_program_origin origin, acl_device_list devices,
+                          acl_program **out_program);
+/* Replaces the device's binary by `image`, which it retains, or by none. False if memory runs out,
+ * which leaves none. Call it with no lock held. */
+bool acl_program_set_image(acl_program *program, acl_device *device, acl_image *image);
+/* Offers the device the program's executable, if there is one, for loading ahead of its use. */
+void acl_program_load_eagerly(acl_program *program, const acl_device *device);
+/* Copies and parses a binary, and checks that the open device could run it. */
+cl_int acl_program_read_binary(const acl_device *device, const void *bytes, size_t size,
+                               acl_image **out_image, acl_error *error);
+/* In compiler mode 3 every program is whatever the board holds. */
+bool acl_program_is_preloaded(const acl_program *program);
+bool acl_program_take_board_image(acl_program *program, acl_device *device);
 
 #endif

@@ -1,0 +1,251 @@
+#include "acl_program.h"
+
+#include "acl_context.h"
+#include "acl_device.h"
+#include "acl_process.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void destroy(acl_program *program)
+{
+    acl_object_retire(&program->object);
+    for (size_t i = 0; i < program->device_count; i++) {
+        acl_program_set_image(program, program->devices[i], NULL);
+        free(program->targets[i].options);
+        free(program->targets[i].log);
+    }
+    pthread_mutex_destroy(&program->lock);
+    acl_words_free(&program->built_in_names);
+    free(program->constants);
+    free(program->targets);
+    free(program->devices);
+    free(program->text);
+    acl_context_release(program->context);
+    free(program);
+}
+
+void acl_program_release(acl_program *program)
+{
+    if (program && !acl_process_is_forked() && acl_object_drop(&program->object))
+        destroy(program);
+}
+
+cl_int acl_program_create(acl_context *context, acl_program_origin origin, acl_device_list devices,
+                          acl_program **out_program)
+{
+    if (acl_process_is_forked())
+        return acl_fail(context, CL_OUT_OF_RESOURCES,
+                        "a forked child cannot use its parent's context");
+    acl_program *program = calloc(1, sizeof *program);
+    if (!program)
+        return acl_fail(context, CL_OUT_OF_HOST_MEMORY, "no memory for a program");
+    acl_object_init(&program->object, ACL_KIND_PROGRAM);
+    acl_object_retain(&context->object);
+    pthread_mutex_init(&program->lock, NULL);
+    program->context = context;
+    program->origin = origin;
+    program->devices = calloc(devices.count, sizeof *program->devices);
+    program->targets = calloc(devices.count, sizeof *program->targets);
+    if (!program->devices || !program->targets) {
+        acl_program_release(program);
+        return acl_fail(context, CL_OUT_OF_HOST_MEMORY, "no memory for a program");
+    }
+    program->device_count = devices.count;
+    for (size_t i = 0; i < devices.count; i++) {
+        program->devices[i] = devices.items[i];
+        program->targets[i].status = CL_BUILD_NONE;
+    }
+    *out_program = program;
+    return CL_SUCCESS;
+}
+
+static size_t string_length(const char *const *strings, const size_t *lengths, size_t index)
+{
+    return lengths && lengths[index] ? lengths[index] : strlen(strings[index]);
+}
+
+/* NULs are left out, as CL_PROGRAM_SOURCE requires: callers often count the closing one. */
+static char *join_strings(const char *const *strings, const size_t *lengths, size_t count)
+{
+    size_t total = 1;
+    for (size_t i = 0; i < count; i++) {
+        if (__builtin_add_overflow(total, string_length(strings, lengths, i), &total))
+            return NULL;
+    }
+    char *text = malloc(total);
+    if (!text)
+        return NULL;
+    char *end = text;
+    for (size_t i = 0; i < count; i++) {
+        const size_t length = string_length(strings, lengths, i);
+        for (size_t k = 0; k < length; k++) {
+            if (strings[i][k])
+                *end++ = strings[i][k];
+        }
+    }
+    *end = '\0';
+    return text;
+}
+
+cl_int acl_program_from_source(acl_context *context, const char *const *strings,
+                               const size_t *lengths, size_t count, acl_program **out_program)
+{
+    char *text = join_strings(strings, lengths, count);
+    if (!text)
+        return acl_fail(context, CL_OUT_OF_HOST_MEMORY, "no memory for the program's source");
+    const acl_device_list devices = {context->devices, context->device_count};
+    const cl_int code = acl_program_create(context, ACL_ORIGIN_SOURCE, devices, out_program);
+    if (code != CL_SUCCESS) {
+        free(text);
+        return code;
+    }
+    (*out_program)->text = text;
+    (*out_program)->text_size = strlen(text);
+    return CL_SUCCESS;
+}
+
+acl_context *acl_program_context(const acl_program *program)
+{
+    return program->context;
+}
+
+acl_program_target *acl_program_target_on(const acl_program *program, const acl_device *device)
+{
+    for (size_t i = 0; i < program->device_count; i++) {
+        if (program->devices[i] == device)
+            return &program->targets[i];
+    }
+    return NULL;
+}
+
+static void exchange_image(acl_program *program, acl_program_target *target, acl_image *image,
+                           acl_tenant *tenant)
+{
+    pthread_mutex_lock(&program->lock);
+    const acl_program_target old = *target;
+    target->image = image;
+    target->tenant = tenant;
+    pthread_mutex_unlock(&program->lock);
+    acl_tenant_leave(old.tenant);
+    acl_image_release(old.image);
+}
+
+bool acl_program_set_image(acl_program *program, acl_device *device, acl_image *image)
+{
+    acl_program_target *target = acl_program_target_on(program, device);
+    /* Leaving first lets a program that is built again start with fresh device globals. */
+    exchange_image(program, target, NULL, NULL);
+    if (!image)
+        return true;
+    acl_tenant *tenant = image->design ? acl_tenant_join(device, image) : NULL;
+    if (image->design && !tenant)
+        return false;
+    exchange_image(program, target, acl_image_retain(image), tenant);
+    return true;
+}
+
+acl_tenant *acl_program_retain_tenant(acl_program *program, const acl_device *device)
+{
+    const acl_program_target *target = acl_program_target_on(program, device);
+    if (!target)
+        return NULL;
+    pthread_mutex_lock(&program->lock);
+    acl_tenant *tenant = target->tenant ? acl_tenant_retain(target->tenant) : NULL;
+    pthread_mutex_unlock(&program->lock);
+    return tenant;
+}
+
+void acl_program_load_eagerly(acl_program *program, const acl_device *device)
+{
+    acl_tenant *tenant = acl_program_retain_tenant(program, device);
+    if (tenant)
+        acl_reprogram_eagerly(program->context, tenant);
+    acl_tenant_release(tenant);
+}
+
+static bool is_among(const char *name, char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(names[i], name) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool acl_program_offers_kernel(const acl_program *program, const char *name)
+{
+    return program->origin != ACL_ORIGIN_BUILT_IN ||
+           is_among(name, program->built_in_names.items, program->built_in_names.count);
+}
+
+/* Each adds a design's names. Only those from other designs can be repeats. */
+typedef void name_collector(const acl_program *program, const acl_design *design, acl_words *names);
+
+static void add_kernel_names(const acl_program *program, const acl_design *design, acl_words *names)
+{
+    const size_t earlier = names->count;
+    for (size_t i = 0; i < design->kernel_count; i++) {
+        const char *name = design->kernels[i].name;
+        if (acl_program_offers_kernel(program, name) && !is_among(name, names->items, earlier))
+            acl_words_add(names, "%s", name);
+    }
+}
+
+static void add_pipe_names(const acl_program *program, const acl_design *design, acl_words *names)
+{
+    (void)program;
+    const size_t earlier = names->count;
+    for (size_t i = 0; i < design->mapping_count; i++) {
+        const char *name = design->mappings[i].logical_name;
+        if (name && !is_among(name, names->items, earlier))
+            acl_words_add(names, "%s", name);
+    }
+}
+
+static cl_int collect_names(acl_program *program, name_collector *collect, acl_words *out_names)
+{
+    *out_names = (acl_words){0};
+    const acl_image *previous = NULL;
+    pthread_mutex_lock(&program->lock);
+    for (size_t i = 0; i < program->device_count; i++) {
+        const acl_program_target *target = &program->targets[i];
+        if (target->tenant && target->image != previous) {
+            collect(program, target->image->design, out_names);
+            previous = target->image;
+        }
+    }
+    pthread_mutex_unlock(&program->lock);
+    if (!previous)
+        return acl_fail(program->context, CL_INVALID_PROGRAM_EXECUTABLE,
+                        "the program has no executable; build or link it first");
+    if (out_names->incomplete)
+        return acl_fail(program->context, CL_OUT_OF_HOST_MEMORY, "no memory for a list of names");
+    return CL_SUCCESS;
+}
+
+cl_int acl_program_kernel_names(acl_program *program, acl_words *out_names)
+{
+    return collect_names(program, add_kernel_names, out_names);
+}
+
+cl_int acl_program_host_pipe_names(acl_program *program, acl_words *out_names)
+{
+    return collect_names(program, add_pipe_names, out_names);
+}
+
+void acl_program_attach_kernel(acl_program *program)
+{
+    acl_object_retain(&program->object);
+    pthread_mutex_lock(&program->lock);
+    program->kernel_count++;
+    pthread_mutex_unlock(&program->lock);
+}
+
+void acl_program_detach_kernel(acl_program *program)
+{
+    pthread_mutex_lock(&program->lock);
+    program->kernel_count--;
+    pthread_mutex_unlock(&program->lock);
+    acl_program_release(program);
+}
