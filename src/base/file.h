@@ -6,6 +6,11 @@
 
 #include <stddef.h>
 
+typedef struct acl_bytes {
+    const void *data;
+    size_t size;
+} acl_bytes;
+
 /* Reads a file or a pipe of at most `limit` bytes. The caller frees `out_bytes`, which ends in a
  * NUL that `out_size` does not count. */
 bool acl_file_read(const char *path, size_t limit, char **out_bytes, size_t *out_size,
@@ -13,6 +18,9 @@ bool acl_file_read(const char *path, size_t limit, char **out_bytes, size_t *out
 /* Writes a temporary file beside `path` and renames it, so that a reader or a failure never sees
  * half of it. A device or a pipe, such as /dev/stdout, is written to directly. */
 bool acl_file_replace(const char *path, const void *bytes, size_t size, acl_error *error);
+/* The same for content in several parts, which saves joining them. */
+bool acl_file_replace_parts(const char *path, const acl_bytes *parts, size_t count,
+                            acl_error *error);
 /* Writes every byte, or sets errno. */
 bool acl_file_write_all(int file, const void *bytes, size_t size);
 
