@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define ACL_SECTION_AUTODISCOVERY ".acl.autodiscovery"
 #define ACL_SECTION_BINARY_TYPE ".acl.binary_type"
@@ -16,6 +17,9 @@
 #define ACL_SECTION_PLL_CONFIG ".acl.pll_config"
 #define ACL_SECTION_RAND_HASH ".acl.rand_hash"
 #define ACL_SECTION_VERSION ".acl.version"
+
+/* Offsets in the file have 32 bits. */
+#define ACL_CONTAINER_MAX_SIZE ((size_t)UINT32_MAX)
 
 /* Text in a section has no terminating NUL. */
 typedef struct acl_section {
