@@ -33,7 +33,7 @@ struct _cl_device_id {
     pthread_mutex_t open_lock; /* guards this group, which is constant while the device is open */
     unsigned open_count;
     bool preloaded; /* compiler mode 3: the board is never programmed */
-    bool has_facts;
+    bool has_facts; /* it has been open before */
     acl_device_facts facts;
     acl_image *found; /* what the ROM described at open; images must match its board and memories */
 

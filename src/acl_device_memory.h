@@ -7,12 +7,14 @@
 #include "base/list.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 typedef struct acl_device_memory {
     pthread_mutex_t lock; /* a leaf; guards the heaps and `replicas` */
     const acl_design *layout;
     acl_heap **heaps; /* one for each memory; NULL where the runtime cannot allocate */
     acl_list replicas;
+    atomic_bool lost_on_programming; /* seen to be so */
 } acl_device_memory;
 
 /* `layout` must last until the memory is closed. */
@@ -21,6 +23,8 @@ void acl_device_memory_close(acl_device_memory *memory);
 
 /* The bytes that buffers can have in one memory of a design; 0 if it is the host's. */
 uint64_t acl_device_memory_capacity(const acl_design *layout, size_t index);
+/* Where a buffer goes if nothing says otherwise. */
+size_t acl_device_memory_default(const acl_design *layout);
 /* The memory that a buffer location names: an id if any memory has one, else an index. */
 bool acl_device_memory_locate(const acl_design *layout, uint64_t location, size_t *out_index);
 

@@ -8,6 +8,9 @@
 
 typedef void(CL_CALLBACK *acl_event_callback)(cl_event event, cl_int status, void *data);
 
+/* The status of a command that ends unfinished through no fault: a reset, or an empty pipe. */
+#define ACL_STATUS_GAVE_UP (-1)
+
 typedef enum acl_event_time {
     ACL_TIME_QUEUED,
     ACL_TIME_SUBMITTED,
@@ -21,7 +24,6 @@ typedef struct acl_edge {
     acl_list link;
     acl_event *target;
     const acl_event *source; /* only ever compared */
-    bool carries_failure;
     bool failed;
 } acl_edge;
 
@@ -85,6 +87,8 @@ static inline cl_int acl_event_status(const acl_event *event)
 /* Zeroed but for the payload, with one reference and no handle. NULL if memory runs out. */
 acl_event *acl_event_allocate(acl_context *context, acl_device *device, acl_queue *queue,
                               size_t payload_size, size_t edge_count);
+/* Gives the event the application's handle. Only before the event is submitted. */
+void acl_event_give_handle(acl_event *event);
 /* Moves the status forward, and posts the callbacks that are due. Under the device's lock. */
 void acl_event_set_status(acl_event *event, cl_int status);
 

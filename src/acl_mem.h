@@ -51,8 +51,8 @@ struct _cl_mem {
     acl_task destruction;
     acl_device *device; /* of a USM allocation, and the rest likewise */
     int64_t location;
+    uint64_t born; /* the table's count of changes, once it was added */
     atomic_bool freed;
-    atomic_bool destroyed;
 };
 
 /* These report their own failures. Flags, sizes and the region have been checked. */

@@ -13,6 +13,8 @@ typedef enum acl_process_state {
     ACL_PROCESS_FORKED,
 } acl_process_state;
 
+#define ACL_FORKED_MESSAGE "a forked child cannot use the boards that its parent had open"
+
 extern _Atomic acl_process_state acl_process_current_state;
 
 /* The core refuses to open devices, enqueue and wait in such a child, and releases nothing. */
@@ -28,6 +30,10 @@ static inline bool acl_process_is_exiting(void)
            ACL_PROCESS_EXITING;
 }
 
+/* Names the devices that fork and exit must look after. */
+void acl_process_adopt(acl_device *const *devices, size_t count);
+/* Counts a board as it opens (+1) and closes (-1). */
+void acl_process_count_open_boards(int change);
 /* Call after a board's first open, so that our exit handler runs before its library's. */
 void acl_process_watch(void);
 /* Whether another thread is exiting, so that this one should keep away from the boards. */

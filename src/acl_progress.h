@@ -7,31 +7,20 @@
 #ifndef ACL_PROGRESS_H
 #define ACL_PROGRESS_H
 
-#include "acl_object.h"
-#include "base/sync.h"
-
-/* How soon the board must be looked at again. */
-typedef enum acl_vigilance {
-    ACL_VIGILANCE_NONE,
-    ACL_VIGILANCE_FALLBACK, /* an interrupt is expected, but may be lost */
-    ACL_VIGILANCE_POLLING,  /* nothing will announce progress */
-} acl_vigilance;
+#include "acl_crew.h"
 
 typedef struct acl_progress {
     /* Shared with the board's interrupt, which takes no lock. */
     atomic_bool interrupted;
-    atomic_uint waiters;
+    atomic_uint waiters; /* asleep */
     acl_bell waiter_bell;
-    acl_bell service_bell;
-    /* Counts visits by the application, so the service thread can stay out of its way. */
-    atomic_uint visits;
 
     /* Guarded by the device's lock. */
-    bool service_started;
-    acl_vigilance service_vigilance;
-    unsigned workers;
-    unsigned idle_workers;
-    acl_bell worker_bell;
+    acl_crew crew;
+    unsigned polling_waiters; /* asleep between polls of their own */
+    unsigned visits;          /* by the application, so the service thread can keep out of its way */
+    unsigned fruitless_polls; /* in a row, by enqueues */
+    unsigned polls_to_skip;
     bool small_jobs_are_quick;
     uint64_t moves; /* operations ended */
 } acl_progress;
@@ -50,6 +39,11 @@ void acl_progress_poke(acl_device *device);
 /* Starts what a new command has made ready. Never waits. */
 void acl_progress_begin(acl_device *device, const acl_event *event);
 
+/* Looks at the board once, then runs some quick jobs. True if anything moved. */
+bool acl_progress_step(acl_device *device);
+/* Runs a job, and learns from a small one whether they are quick. Drops the lock meanwhile. */
+void acl_progress_run_job(acl_device *device, acl_device_op *op);
+
 /* What a thread waits for. */
 typedef struct acl_goal {
     /* Called under the lock. With `watch`, it arranges for acl_progress_announce. */
@@ -57,8 +51,8 @@ typedef struct acl_goal {
     /* Long jobs of this event, or of this queue up to `serial`, are the waiter's to run. */
     acl_event *event;
     acl_queue *queue;
-    acl_device *device;
     uint64_t serial;
+    acl_device *device; /* if set, a reset is the waiter's too */
 } acl_goal;
 
 /* Drives the device until the goal is reached. Drops the lock meanwhile. */

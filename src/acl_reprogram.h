@@ -57,6 +57,8 @@ void acl_reprogram_plan(acl_device *device, acl_tenant *tenant, acl_reprogram_re
 void acl_reprogram_explain(const acl_device_op *op, char *text, size_t size);
 /* Runs a reprogram or a take-over, with no lock held. */
 cl_int acl_reprogram_run(acl_device *device, acl_device_op *op, acl_error *error);
+/* Records how it went. */
+void acl_reprogram_end(acl_device *device, const acl_device_op *op, bool succeeded);
 /* Records that the board holds no usable image, and forgets what was planned. */
 void acl_residency_lose(acl_residency *residency);
 

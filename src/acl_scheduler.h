@@ -8,6 +8,8 @@
 #include "acl_object.h"
 #include "base/error.h"
 
+struct acl_tenant;
+
 typedef struct acl_scheduler {
     acl_device_op_queue ops;
     /* Events, by `stage_link`. */
@@ -16,6 +18,7 @@ typedef struct acl_scheduler {
     acl_list admitted;      /* uses of an image that have operations queued */
     acl_list blocked_pipes; /* waiting for room or data */
     unsigned overtakes;     /* of the oldest held command */
+    bool stirred;           /* something has changed since the last advance */
 
     acl_list jobs;   /* operations that have started and need a thread */
     acl_list slots;  /* hardware kernels that have launches */
@@ -23,6 +26,7 @@ typedef struct acl_scheduler {
     size_t launches_in_flight;
     unsigned jobs_running;
     unsigned kernel_side_jobs; /* started jobs that a reset must wait for */
+    bool kernels_offline;      /* being programmed or reset */
     bool board_busy;           /* a launch was turned away, and must be tried again */
     bool pipes_unflushed;
 
@@ -48,6 +52,9 @@ void acl_scheduler_configure(acl_scheduler *scheduler, bool full_duplex);
 void acl_scheduler_advance(acl_device *device);
 /* Looks at the running kernels and the blocked pipes, then advances. True if anything moved. */
 bool acl_scheduler_poll(acl_device *device);
+
+/* Whether the registers and pipes of this tenant's image may be used now. */
+bool acl_scheduler_can_reach(const acl_device *device, const struct acl_tenant *tenant);
 
 /* Marks the operation running and runs it. Drops the lock meanwhile. */
 void acl_scheduler_run_job(acl_device *device, acl_device_op *op);

@@ -1,5 +1,5 @@
 /* A thread for work that must not run under a device's lock: the application's callbacks, and
- * destructors that may call them or close a board. It starts with its first task. */
+ * destructors that may call them or close a board. It lasts while it has tasks. */
 #ifndef ACL_TASK_H
 #define ACL_TASK_H
 
@@ -15,10 +15,9 @@ typedef struct acl_task {
 } acl_task;
 
 typedef struct acl_task_runner {
-    pthread_mutex_t lock; /* a leaf; guards the next three */
+    pthread_mutex_t lock; /* a leaf; guards the next two */
     acl_list tasks;
     bool started;
-    pthread_t thread;
     _Atomic uint64_t posted;
     _Atomic uint64_t finished;
     _Atomic uint64_t busy_since;

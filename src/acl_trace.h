@@ -12,6 +12,8 @@ extern bool acl_tracing;
 void acl_trace_start(void);
 /* Completes the file. Later records are dropped. */
 void acl_trace_stop(void);
+/* In a forked child, which must not write to its parent's file. */
+void acl_trace_abandon(void);
 
 void acl_trace_device(const acl_device *device);
 /* An operation that has ended, under its device's lock. */

@@ -18,8 +18,10 @@ typedef struct acl_usm_table {
     pthread_mutex_t lock; /* a leaf; guards `tree` and the epochs */
     void *tree;
     atomic_size_t count;
-    struct acl_usm_epoch *epochs[ACL_INDIRECT_KINDS];
-    acl_bell destroyed;
+    acl_list epochs[ACL_INDIRECT_KINDS]; /* oldest first */
+    uint64_t changes;                    /* allocations and frees so far */
+    atomic_uint blocking_frees;
+    acl_bell released;
 } acl_usm_table;
 
 typedef struct acl_usm_options {
@@ -57,6 +59,10 @@ void acl_usm_table_init(acl_usm_table *table);
 void acl_usm_table_destroy(acl_usm_table *table);
 /* The allocation around `pointer`, retained, or NULL. */
 acl_mem *acl_usm_find(acl_context *context, const void *pointer);
+/* Whether the pointer has the form of a device allocation's, which the host cannot follow. */
+bool acl_usm_is_device_pointer(const void *pointer);
+/* Wakes the blocking frees, after a reference to an allocation was dropped. */
+void acl_usm_note_release(acl_usm_table *table);
 /* Returns the allocation's memory, once its last reference has gone. */
 void acl_usm_destroy(acl_mem *mem);
 
@@ -73,5 +79,7 @@ void acl_usm_let_go(acl_usm_table *table, acl_usm_hold *hold);
 /* Passes a reference to a freed allocation to the launches that may still reach it. False if there
  * are none. Under the table's lock. */
 bool acl_usm_bequeath(acl_usm_table *table, acl_mem *mem);
+/* Frees the epochs, when no launch is left. */
+void acl_usm_forget_epochs(acl_usm_table *table);
 
 #endif

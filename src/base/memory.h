@@ -1,0 +1,12 @@
+/* Host memory for the runtime's own copies of data. Release all of it with free(). */
+#ifndef ACL_BASE_MEMORY_H
+#define ACL_BASE_MEMORY_H
+
+#include <stddef.h>
+
+/* Aligned for DMA and for any OpenCL type, and quick to fill when large. NULL if memory runs out. */
+void *acl_allocate_for_transfers(size_t size);
+/* NULL if memory runs out, and for a size of 0. */
+void *acl_duplicate(const void *bytes, size_t size);
+
+#endif
