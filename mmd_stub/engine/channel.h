@@ -1,0 +1,69 @@
+/* A queue of fixed-size elements between two tasks, or between a task and the host. */
+#ifndef STUB_ENGINE_CHANNEL_H
+#define STUB_ENGINE_CHANNEL_H
+
+#include "engine/scheduler.h"
+#include "engine/spinlock.h"
+
+/* All zeros is a channel with no room. Quantities are bytes. A task's end of the ring moves by
+ * whole elements, and so never splits one; the host's end moves by any amount. */
+typedef struct stub_channel {
+    stub_spinlock lock; /* guards the rest */
+    unsigned char *ring;
+    size_t ring_size;
+    size_t width;
+    size_t limit;      /* the most that it holds */
+    size_t poll_limit; /* the fill at which a write that will not wait is refused */
+    size_t head;
+    size_t tail;
+    size_t fill;
+    stub_task *waiting_reader;
+    stub_task *waiting_writer;
+    uint64_t moves;
+    /* A register instead of a queue: a write replaces the value, and a read leaves it there. */
+    bool is_latch;
+} stub_channel;
+
+typedef enum stub_move {
+    STUB_MOVED,
+    STUB_MOVE_PENDING, /* the waiter will be woken when it may succeed */
+    STUB_MOVE_REFUSED, /* nobody will be woken */
+} stub_move;
+
+/* Sets the element size and the room, keeping the content. False if memory runs out. */
+bool stub_channel_shape(stub_channel *channel, size_t width, size_t depth);
+void stub_channel_destroy(stub_channel *channel);
+/* Forgets the waiting tasks. */
+void stub_channel_drop_waiters(stub_channel *channel);
+/* Drops the content. The place where the host was told to write stays valid. */
+void stub_channel_clear(stub_channel *channel);
+
+/* For tasks. `waiter` may be NULL. */
+stub_move stub_channel_read(stub_channel *channel, void *element, stub_task *waiter);
+stub_move stub_channel_write(stub_channel *channel, const void *element, bool blocking,
+                             stub_task *waiter);
+
+/* For one host or file at a time: look at the contiguous bytes at an end, then commit some. */
+typedef struct stub_span {
+    unsigned char *bytes;
+    size_t size;
+} stub_span;
+
+stub_span stub_channel_content(stub_channel *channel);
+void stub_channel_consume(stub_channel *channel, size_t size);
+stub_span stub_channel_room(stub_channel *channel);
+void stub_channel_produce(stub_channel *channel, size_t size);
+
+/* The host's access to a latch. */
+void stub_channel_get_latch(stub_channel *channel, size_t offset, void *bytes, size_t size);
+void stub_channel_set_latch(stub_channel *channel, size_t offset, const void *bytes, size_t size);
+
+typedef struct stub_channel_level {
+    size_t elements;
+    size_t depth;
+    uint64_t moves;
+} stub_channel_level;
+
+stub_channel_level stub_channel_measure(stub_channel *channel);
+
+#endif

@@ -1,0 +1,19 @@
+/* A stack of its own, which any thread may run for a while. */
+#ifndef STUB_ENGINE_FIBER_H
+#define STUB_ENGINE_FIBER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct stub_fiber stub_fiber;
+
+/* `body` starts at the first resume and must not return. NULL if memory runs out. */
+stub_fiber *stub_fiber_create(size_t stack_size, void (*body)(void *), void *data);
+/* Discards a suspended fiber, wherever it stands. Accepts NULL. */
+void stub_fiber_destroy(stub_fiber *fiber);
+
+/* Runs the fiber until it suspends itself. */
+void stub_fiber_resume(stub_fiber *fiber);
+void stub_fiber_suspend(stub_fiber *fiber);
+
+#endif

@@ -1,0 +1,427 @@
+#include "engine/scheduler.h"
+
+#include "base/clock.h"
+#include "engine/spinlock.h"
+
+#include <fenv.h>
+#include <stdlib.h>
+
+#define TICK ACL_MILLISECOND
+/* Waking a thread that sleeps takes longer than many kernels do, so it stays up this long. */
+#define IDLE_SPIN (50 * ACL_MICROSECOND)
+
+enum {
+    /* With more turns than this in a tick, moving tasks between CPUs costs more than it gains. */
+    SHORT_TURNS = 300,
+    TICKS_PER_NAP = 4,
+    /* The monitor outlasts the need for it, so that it is not woken for every launch. */
+    WATCH_TICKS = 20,
+    /* New tasks get this many workers beyond the CPUs without waiting for the monitor. */
+    SPARE_WORKERS = 2,
+};
+
+typedef struct worker {
+    stub_scheduler *scheduler;
+    pthread_t thread;
+    acl_bell bell;
+    atomic_bool summoned;
+    /* Guarded by the scheduler's lock. */
+    struct worker *next;
+    struct worker *next_idle;
+    unsigned turns; /* since the last tick */
+    bool surplus;
+} worker;
+
+struct stub_scheduler {
+    unsigned cpus;
+    stub_chores *chores;
+    void *chores_data;
+    bool started;
+    pthread_t monitor;
+    acl_bell monitor_bell;
+    atomic_bool chores_requested;
+    atomic_bool closing;
+
+    stub_spinlock lock; /* guards the rest */
+    acl_list queue;
+    atomic_uint queued;
+    acl_list napping;
+    worker *workers;
+    worker *idle;       /* latest first, since that one may still be spinning */
+    unsigned active;    /* workers that are not idle */
+    unsigned arriving;  /* of those, summoned and yet to look at the queue */
+    unsigned returning; /* of those, in a task's `ended` */
+    unsigned watch_ticks;
+    bool turns_are_long;
+};
+
+/* System calls decided on under the lock, and made after it. */
+typedef struct errands {
+    worker *worker_to_wake;
+    bool start_worker;
+    bool wake_monitor;
+} errands;
+
+static bool start_worker(stub_scheduler *scheduler);
+
+static unsigned queued(const stub_scheduler *scheduler)
+{
+    return atomic_load_explicit(&scheduler->queued, memory_order_relaxed);
+}
+
+static void enqueue(stub_scheduler *scheduler, stub_task *task)
+{
+    task->state = STUB_TASK_READY;
+    acl_list_append(&scheduler->queue, &task->link);
+    atomic_store_explicit(&scheduler->queued, queued(scheduler) + 1, memory_order_relaxed);
+}
+
+static stub_task *dequeue(stub_scheduler *scheduler)
+{
+    acl_list *link = acl_list_pop(&scheduler->queue);
+    if (!link)
+        return NULL;
+    atomic_store_explicit(&scheduler->queued, queued(scheduler) - 1, memory_order_relaxed);
+    return ACL_CONTAINER(link, stub_task, link);
+}
+
+static errands summon(stub_scheduler *scheduler)
+{
+    worker *idle = scheduler->idle;
+    scheduler->active++;
+    scheduler->arriving++;
+    if (idle)
+        scheduler->idle = idle->next_idle;
+    return (errands){.worker_to_wake = idle, .start_worker = !idle};
+}
+
+static errands watch(stub_scheduler *scheduler)
+{
+    const bool asleep = scheduler->watch_ticks == 0;
+    scheduler->watch_ticks = WATCH_TICKS;
+    return (errands){.wake_monitor = asleep};
+}
+
+/* Finds a newly queued task a worker if fewer than `limit` are active, or else has it watched. */
+static errands attend(stub_scheduler *scheduler, unsigned limit)
+{
+    if (scheduler->active < limit && queued(scheduler) > scheduler->arriving + scheduler->returning)
+        return summon(scheduler);
+    return watch(scheduler);
+}
+
+static void unlock_and_run(stub_scheduler *scheduler, errands due)
+{
+    stub_spin_unlock(&scheduler->lock);
+    if (due.worker_to_wake) {
+        atomic_store(&due.worker_to_wake->summoned, true);
+        acl_bell_ring(&due.worker_to_wake->bell);
+    }
+    if (due.start_worker && !start_worker(scheduler)) {
+        stub_spin_lock(&scheduler->lock);
+        scheduler->active--;
+        scheduler->arriving--;
+        due = watch(scheduler); /* which tries again */
+        stub_spin_unlock(&scheduler->lock);
+    }
+    if (due.wake_monitor)
+        acl_bell_ring(&scheduler->monitor_bell);
+}
+
+/* Workers */
+
+static void await_summons(worker *self, uint64_t spin)
+{
+    const uint64_t spin_end = acl_now() + spin;
+    for (;;) {
+        const uint32_t ticket = acl_bell_ticket(&self->bell);
+        if (atomic_load(&self->summoned) || atomic_load(&self->scheduler->closing))
+            break;
+        if (acl_now() < spin_end)
+            sched_yield(); /* the host's thread may need this CPU to start the next launch */
+        else
+            acl_bell_wait(&self->bell, ticket, ACL_FOREVER);
+    }
+    atomic_store(&self->summoned, false);
+}
+
+/* Drops the lock meanwhile. */
+static void rest(worker *self, uint64_t spin)
+{
+    stub_scheduler *scheduler = self->scheduler;
+    self->surplus = false;
+    self->next_idle = scheduler->idle;
+    scheduler->idle = self;
+    scheduler->active--;
+    stub_spin_unlock(&scheduler->lock);
+    await_summons(self, spin);
+    stub_spin_lock(&scheduler->lock);
+    scheduler->arriving--;
+}
+
+/* Drops the lock meanwhile. */
+static void end_task(stub_scheduler *scheduler, stub_task *task)
+{
+    const bool abandoned = task->next_state == STUB_TASK_ABANDONED;
+    task->state = STUB_TASK_IDLE;
+    scheduler->returning++;
+    stub_spin_unlock(&scheduler->lock);
+    if (abandoned)
+        stub_task_destroy(task);
+    task->ended(task);
+    stub_spin_lock(&scheduler->lock);
+    scheduler->returning--;
+}
+
+/* Only now that the task is off its stack may another thread find it. */
+static void settle(stub_scheduler *scheduler, stub_task *task)
+{
+    const stub_task_state state = task->next_state;
+    if (state == STUB_TASK_IDLE || state == STUB_TASK_ABANDONED) {
+        end_task(scheduler, task);
+    } else if (state == STUB_TASK_READY || task->woken_early) {
+        task->woken_early = false;
+        enqueue(scheduler, task);
+    } else if (state == STUB_TASK_PARKED) {
+        task->state = state;
+    } else {
+        task->state = state;
+        acl_list_append(&scheduler->napping, &task->link);
+        if (watch(scheduler).wake_monitor)
+            acl_bell_ring(&scheduler->monitor_bell);
+    }
+}
+
+static void *run_worker(void *data)
+{
+    worker *self = data;
+    stub_scheduler *scheduler = self->scheduler;
+    uint64_t spin = IDLE_SPIN;
+    fesetenv(FE_DFL_ENV); /* a thread inherits the rounding mode of the one that started it */
+    stub_spin_lock(&scheduler->lock);
+    scheduler->arriving--;
+    while (!atomic_load_explicit(&scheduler->closing, memory_order_relaxed)) {
+        stub_task *task = self->surplus && scheduler->active > 1 ? NULL : dequeue(scheduler);
+        if (!task) {
+            rest(self, spin);
+            continue;
+        }
+        self->turns++;
+        stub_spin_unlock(&scheduler->lock);
+        stub_fiber_resume(task->fiber);
+        spin = task->next_state == STUB_TASK_NAPPING ? 0 : IDLE_SPIN;
+        stub_spin_lock(&scheduler->lock);
+        settle(scheduler, task);
+    }
+    stub_spin_unlock(&scheduler->lock);
+    return NULL;
+}
+
+static bool start_worker(stub_scheduler *scheduler)
+{
+    worker *added = calloc(1, sizeof *added);
+    if (!added)
+        return false;
+    added->scheduler = scheduler;
+    if (!acl_thread_start(&added->thread, "stub-kernel", run_worker, added)) {
+        free(added);
+        return false;
+    }
+    stub_spin_lock(&scheduler->lock);
+    added->next = scheduler->workers;
+    scheduler->workers = added;
+    stub_spin_unlock(&scheduler->lock);
+    return true;
+}
+
+/* The monitor */
+
+/* Returns the turns taken since the last tick. Of two workers with short turns, one is retired. */
+static unsigned review_workers(stub_scheduler *scheduler)
+{
+    unsigned turns = 0;
+    bool one_is_hurried = false;
+    for (worker *each = scheduler->workers; each; each = each->next) {
+        const bool hurried = each->turns > SHORT_TURNS;
+        each->surplus = hurried && one_is_hurried;
+        one_is_hurried |= hurried;
+        turns += each->turns;
+        each->turns = 0;
+    }
+    scheduler->turns_are_long = !one_is_hurried;
+    return turns;
+}
+
+static void tick(stub_scheduler *scheduler, bool end_naps)
+{
+    stub_spin_lock(&scheduler->lock);
+    const bool stuck = review_workers(scheduler) == 0 && queued(scheduler) > 0;
+    for (acl_list *link; end_naps && (link = acl_list_pop(&scheduler->napping));)
+        enqueue(scheduler, ACL_CONTAINER(link, stub_task, link));
+
+    errands due = {0};
+    const unsigned limit = scheduler->turns_are_long ? scheduler->cpus : 1;
+    if (queued(scheduler) > scheduler->arriving && (stuck || scheduler->active < limit))
+        due = summon(scheduler);
+    if (queued(scheduler) == 0 && acl_list_empty(&scheduler->napping))
+        scheduler->watch_ticks--;
+    unlock_and_run(scheduler, due);
+}
+
+static bool is_watching(stub_scheduler *scheduler)
+{
+    stub_spin_lock(&scheduler->lock);
+    const bool watching = scheduler->watch_ticks > 0;
+    stub_spin_unlock(&scheduler->lock);
+    return watching;
+}
+
+static void *run_monitor(void *data)
+{
+    stub_scheduler *scheduler = data;
+    uint64_t next_tick = ACL_FOREVER;
+    uint64_t next_chores = ACL_FOREVER;
+    for (unsigned ticks = 0;;) {
+        const uint32_t ticket = acl_bell_ticket(&scheduler->monitor_bell);
+        if (atomic_load(&scheduler->closing))
+            return NULL;
+        const uint64_t now = acl_now();
+        if (now >= next_tick) {
+            tick(scheduler, ++ticks % TICKS_PER_NAP == 0);
+            next_tick = ACL_FOREVER;
+        }
+        if (next_tick == ACL_FOREVER && is_watching(scheduler))
+            next_tick = now + TICK;
+        if (atomic_exchange(&scheduler->chores_requested, false) || now >= next_chores) {
+            const uint64_t delay = scheduler->chores(scheduler->chores_data);
+            next_chores = delay == ACL_FOREVER ? ACL_FOREVER : now + delay;
+        }
+        const uint64_t next = next_tick < next_chores ? next_tick : next_chores;
+        acl_bell_wait(&scheduler->monitor_bell, ticket,
+                      next == ACL_FOREVER ? ACL_FOREVER : next - now);
+    }
+}
+
+static bool start_monitor(stub_scheduler *scheduler)
+{
+    if (!scheduler->started)
+        scheduler->started =
+            acl_thread_start(&scheduler->monitor, "stub-monitor", run_monitor, scheduler);
+    return scheduler->started;
+}
+
+/* The owner's side */
+
+stub_scheduler *stub_scheduler_create(unsigned cpus, stub_chores *chores, void *data)
+{
+    stub_scheduler *scheduler = calloc(1, sizeof *scheduler);
+    if (!scheduler)
+        return NULL;
+    scheduler->cpus = cpus;
+    scheduler->chores = chores;
+    scheduler->chores_data = data;
+    acl_list_init(&scheduler->queue);
+    acl_list_init(&scheduler->napping);
+    return scheduler;
+}
+
+void stub_scheduler_destroy(stub_scheduler *scheduler)
+{
+    if (!scheduler)
+        return;
+    atomic_store(&scheduler->closing, true);
+    acl_bell_ring(&scheduler->monitor_bell);
+    if (scheduler->started)
+        pthread_join(scheduler->monitor, NULL);
+    for (worker *each = scheduler->workers; each; each = each->next) {
+        acl_bell_ring(&each->bell);
+        pthread_join(each->thread, NULL);
+    }
+    for (worker *each = scheduler->workers, *next; each; each = next) {
+        next = each->next;
+        free(each);
+    }
+    free(scheduler);
+}
+
+static void leave_fiber(stub_task *task, stub_task_state next_state)
+{
+    task->next_state = next_state;
+    stub_fiber_suspend(task->fiber);
+}
+
+static void run_task(void *data)
+{
+    for (stub_task *task = data;;) {
+        task->body(task);
+        leave_fiber(task, STUB_TASK_IDLE);
+    }
+}
+
+bool stub_scheduler_submit(stub_scheduler *scheduler, stub_task *task)
+{
+    if (!task->fiber)
+        task->fiber = stub_fiber_create(task->stack_size, run_task, task);
+    if (!task->fiber || !start_monitor(scheduler))
+        return false;
+    if (task->scheduler != scheduler) /* a late waker may be reading it */
+        task->scheduler = scheduler;
+    stub_spin_lock(&scheduler->lock);
+    enqueue(scheduler, task);
+    unlock_and_run(scheduler, attend(scheduler, scheduler->cpus + SPARE_WORKERS));
+    return true;
+}
+
+bool stub_scheduler_request_chores(stub_scheduler *scheduler)
+{
+    atomic_store(&scheduler->chores_requested, true);
+    acl_bell_ring(&scheduler->monitor_bell);
+    return start_monitor(scheduler);
+}
+
+/* Tasks */
+
+void stub_task_destroy(stub_task *task)
+{
+    stub_fiber_destroy(task->fiber);
+    task->fiber = NULL;
+}
+
+void stub_task_wake(stub_task *task, bool by_task)
+{
+    stub_scheduler *scheduler = task->scheduler;
+    errands due = {0};
+    stub_spin_lock(&scheduler->lock);
+    if (task->state == STUB_TASK_PARKED || task->state == STUB_TASK_NAPPING) {
+        acl_list_remove(&task->link);
+        enqueue(scheduler, task);
+        due = attend(scheduler, by_task && !scheduler->turns_are_long ? 1 : scheduler->cpus);
+    } else {
+        task->woken_early = true;
+    }
+    unlock_and_run(scheduler, due);
+}
+
+void stub_task_park(stub_task *task)
+{
+    leave_fiber(task, STUB_TASK_PARKED);
+}
+
+void stub_task_nap(stub_task *task)
+{
+    leave_fiber(task, STUB_TASK_NAPPING);
+}
+
+bool stub_task_yield(stub_task *task)
+{
+    if (queued(task->scheduler) == 0)
+        return false;
+    leave_fiber(task, STUB_TASK_READY);
+    return true;
+}
+
+void stub_task_abandon(stub_task *task)
+{
+    for (;;)
+        leave_fiber(task, STUB_TASK_ABANDONED);
+}

@@ -1,0 +1,70 @@
+/* Runs tasks, each on a fiber, on as few threads as keeps them all moving.
+ *
+ * On an FPGA every kernel has its own hardware, so none may keep another from running. Yet kernels
+ * that pass single elements to each other are fastest taking turns on one thread. So a task woken
+ * by another is only queued, and a monitor thread looks at the queue every millisecond: it adds a
+ * worker when the queue is stuck or turns are long, and retires one when turns are short. */
+#ifndef STUB_ENGINE_SCHEDULER_H
+#define STUB_ENGINE_SCHEDULER_H
+
+#include "base/list.h"
+#include "engine/fiber.h"
+
+#include <stdint.h>
+
+typedef struct stub_scheduler stub_scheduler;
+
+typedef enum stub_task_state {
+    STUB_TASK_IDLE,
+    STUB_TASK_READY, /* queued or running */
+    STUB_TASK_PARKED,
+    STUB_TASK_NAPPING,
+    STUB_TASK_ABANDONED,
+} stub_task_state;
+
+/* The owner zeroes a task and sets the first three fields. It may be submitted again and again. */
+typedef struct stub_task {
+    void (*body)(struct stub_task *task);
+    /* Called on the worker's own stack. The scheduler has finished with the task by then. */
+    void (*ended)(struct stub_task *task);
+    size_t stack_size;
+
+    stub_scheduler *scheduler;
+    stub_fiber *fiber;
+    stub_task_state next_state; /* what the task asked for when it left its fiber */
+    /* Guarded by the scheduler's lock. */
+    stub_task_state state;
+    bool woken_early;
+    acl_list link;
+} stub_task;
+
+/* Periodic work for the monitor thread. Returns the nanoseconds until more is due, or ACL_FOREVER.
+ */
+typedef uint64_t stub_chores(void *data);
+
+/* Starts no thread yet. `cpus` is the number of workers worth keeping busy. */
+stub_scheduler *stub_scheduler_create(unsigned cpus, stub_chores *chores, void *data);
+/* Every task must have ended. Accepts NULL. */
+void stub_scheduler_destroy(stub_scheduler *scheduler);
+
+/* The caller serialises these two. They fail for want of memory or threads. */
+bool stub_scheduler_submit(stub_scheduler *scheduler, stub_task *task);
+bool stub_scheduler_request_chores(stub_scheduler *scheduler);
+
+/* Frees what an idle task holds. */
+void stub_task_destroy(stub_task *task);
+
+/* Ends the task's wait, or its next one. `by_task` says that the caller is a task itself. */
+void stub_task_wake(stub_task *task, bool by_task);
+
+/* For a task to call on itself. The waits may end for no reason. */
+
+void stub_task_park(stub_task *task);
+/* Like parking, but for a few milliseconds at most. */
+void stub_task_nap(stub_task *task);
+/* Gives the queued tasks a turn; false if there were none. */
+bool stub_task_yield(stub_task *task);
+/* Ends the task without returning through its callers. */
+_Noreturn void stub_task_abandon(stub_task *task);
+
+#endif
