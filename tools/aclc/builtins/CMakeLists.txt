@@ -39,6 +39,15 @@ foreach(width 1 2 3 4 8 16)
   aclc_builtins_part(double${width} math.cl -DWIDTH=${width} -DPRECISION=64)
   aclc_builtins_part(data${width} data.cl -DWIDTH=${width})
 endforeach()
+aclc_builtins_part(cooperation cooperation.cl -DWIDTH=1 -cl-std=CL2.0)
+
+add_custom_command(
+  OUTPUT group_scratch.bc
+  COMMAND ${ACL_CLANG} -target spir64 -ffreestanding -I${PROJECT_SOURCE_DIR}/mmd_stub -O2 -emit-llvm
+          -c ${CMAKE_CURRENT_SOURCE_DIR}/cooperation/group_scratch.c -o group_scratch.bc
+  DEPENDS cooperation/group_scratch.c ${PROJECT_SOURCE_DIR}/mmd_stub/format/design_abi.h
+  VERBATIM)
+list(APPEND parts ${CMAKE_CURRENT_BINARY_DIR}/group_scratch.bc)
 
 add_custom_command(
   OUTPUT ${ACL_SHARE_DIR}/builtins.bc

@@ -5,6 +5,7 @@
 #define INTEGER_FUNCTIONS(type, unsigned_type, sign, llvm_type)                                    \
     WIDE(type) llvm_add_##type(WIDE(type), WIDE(type)) INTRINSIC(sign "add.sat", llvm_type);       \
     WIDE(type) llvm_sub_##type(WIDE(type), WIDE(type)) INTRINSIC(sign "sub.sat", llvm_type);       \
+    WIDE(type) llvm_cttz_##type(WIDE(type), bool) INTRINSIC("cttz", llvm_type);                    \
     BUILTIN WIDE(type) add_sat(WIDE(type) x, WIDE(type) y)                                         \
     {                                                                                              \
         return llvm_add_##type(x, y);                                                              \
@@ -20,6 +21,10 @@
     BUILTIN WIDE(unsigned_type) abs(WIDE(type) x)                                                  \
     {                                                                                              \
         return abs_diff(x, (WIDE(type))0);                                                         \
+    }                                                                                              \
+    BUILTIN WIDE(type) ctz(WIDE(type) x)                                                           \
+    {                                                                                              \
+        return llvm_cttz_##type(x, false);                                                         \
     }                                                                                              \
     BUILTIN WIDE(type) mad_hi(WIDE(type) a, WIDE(type) b, WIDE(type) c)                            \
     {                                                                                              \

@@ -1,0 +1,8 @@
+/* The built-ins by which work-items cooperate, from OpenCL C 2.0 on. Programs in OpenCL C 3.0 use
+ * some of them, and SPIR-V translates to them all. */
+#include "width.h"
+
+#include "cooperation/atomic.cl"
+#include "cooperation/generic.cl"
+#include "cooperation/sub_group.cl"
+#include "cooperation/work_group.cl"

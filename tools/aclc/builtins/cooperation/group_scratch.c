@@ -1,0 +1,12 @@
+/* Local memory for the work-group functions: a slot for each work-item. This is C because OpenCL C
+ * lets only kernels declare local variables. */
+#include "format/design_abi.h"
+
+#define LOCAL __attribute__((address_space(3)))
+
+static LOCAL uint64_t slots[ACL_STUB_MAX_WORK_GROUP_SIZE] __attribute__((loader_uninitialized));
+
+LOCAL void *__acl_group_scratch(void)
+{
+    return slots;
+}
