@@ -74,7 +74,7 @@ static void group_algorithms(sycl::queue &q)
             values[2] = sycl::inclusive_scan_over_group(group, long{-i}, sycl::maximum<>());
             values[3] = sycl::group_broadcast(group, i, 5);
             values[4] = sycl::any_of_group(group, i == 40) + 2 * sycl::all_of_group(group, i < 40);
-            values[5] = sycl::reduce_over_group(group, 1 << i % 4, sycl::bit_or<>());
+            values[5] = sycl::reduce_over_group(group, 15u + i % 4, sycl::minimum<>());
             values[6] = sycl::reduce_over_group(sub_group, 1, sycl::plus<>()) *
                         sub_group.get_group_linear_range();
             values[7] = sycl::select_from_group(sub_group, i, sub_group.get_local_id());

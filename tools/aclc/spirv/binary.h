@@ -1,0 +1,70 @@
+/* SPIR-V's binary form, and those of its numbers that the front end acts on. */
+#ifndef ACLC_SPIRV_BINARY_H
+#define ACLC_SPIRV_BINARY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    SPIRV_HEADER_WORDS = 5,
+    /* Decorations, execution modes and capabilities from here up belong to vendors' extensions. */
+    SPIRV_FIRST_VENDOR_NUMBER = 5000,
+};
+
+enum spirv_opcode {
+    SPIRV_OP_NAME = 5,
+    SPIRV_OP_LINE = 8,
+    SPIRV_OP_EXTENSION = 10,
+    SPIRV_OP_EXT_INST_IMPORT = 11,
+    SPIRV_OP_EXT_INST = 12,
+    SPIRV_OP_MEMORY_MODEL = 14,
+    SPIRV_OP_ENTRY_POINT = 15,
+    SPIRV_OP_EXECUTION_MODE = 16,
+    SPIRV_OP_CAPABILITY = 17,
+    SPIRV_OP_SPEC_CONSTANT_TRUE = 48,
+    SPIRV_OP_SPEC_CONSTANT_FALSE = 49,
+    SPIRV_OP_SPEC_CONSTANT = 50,
+    SPIRV_OP_FUNCTION = 54,
+    SPIRV_OP_FUNCTION_END = 56,
+    SPIRV_OP_DECORATE = 71,
+    SPIRV_OP_MEMBER_DECORATE = 72,
+    SPIRV_OP_CONTROL_BARRIER = 224,
+    SPIRV_OP_LOOP_MERGE = 246,
+    SPIRV_OP_NO_LINE = 317,
+    SPIRV_OP_MODULE_PROCESSED = 330,
+    SPIRV_OP_DECORATE_ID = 332,
+    SPIRV_OP_DECORATE_STRING = 5632,
+    SPIRV_OP_MEMBER_DECORATE_STRING = 5633,
+    SPIRV_OP_LOOP_CONTROL = 5887,
+};
+
+typedef struct spirv_words {
+    uint32_t *items;
+    size_t count;
+} spirv_words;
+
+typedef struct spirv_instruction {
+    uint32_t opcode;
+    uint32_t *operands;
+    size_t operand_count;
+} spirv_instruction;
+
+/* Checks the header, and copies the module into words of the host's byte order. Returns false after
+ * reporting why. */
+bool aclc_spirv_read_words(const char *name, const void *bytes, size_t size,
+                           spirv_words *out_words);
+
+/* Reads the instruction at *position and moves past it. Returns false after reporting why. */
+bool aclc_spirv_next(const char *name, spirv_words module, size_t *position,
+                     spirv_instruction *out_instruction);
+
+/* 0 if the instruction has no such operand. */
+uint32_t aclc_spirv_operand(const spirv_instruction *instruction, size_t index);
+/* The string that starts at an operand. One with no end stops where the instruction does. */
+const char *aclc_spirv_text(const spirv_instruction *instruction, size_t index);
+
+void aclc_spirv_append(spirv_words *module, const spirv_instruction *instruction);
+void aclc_spirv_append_name(spirv_words *module, uint32_t id, const char *name);
+
+#endif

@@ -1,0 +1,27 @@
+/* Reduces a SPIR-V module to what LLVM 15's translator reads, and notes what it would lose. */
+#ifndef ACLC_SPIRV_PREPARE_H
+#define ACLC_SPIRV_PREPARE_H
+
+#include "canonical.h"
+#include "spirv/binary.h"
+
+/* A property of canonical.h, for the kernel or variable that will have the name `symbol`. */
+typedef struct spirv_property {
+    uint32_t id;
+    const char *symbol;
+    const char *key;
+    const char *value;
+} spirv_property;
+
+typedef struct spirv_prepared {
+    spirv_words words;
+    struct {
+        spirv_property *items;
+        size_t count;
+    } properties;
+} spirv_prepared;
+
+/* Also gives the specialisation constants their values. Returns false after reporting why. */
+bool aclc_spirv_prepare(const aclc_spirv_input *input, spirv_prepared *out_prepared);
+
+#endif
