@@ -96,7 +96,8 @@ typedef enum acl_program_result {
  * success the board is ready for launches and is known to hold this design. */
 acl_program_result acl_board_program(acl_board *board, const acl_board_image *image, bool preserve,
                                      acl_error *error);
-/* Soft reset: ends every launch and forgets all that was remembered about the registers. */
+/* Soft reset: ends every launch, empties the host channels, and forgets all that was remembered
+ * about the registers. */
 bool acl_board_reset(acl_board *board, acl_error *error);
 /* The nine numbers of clReconfigurePLLIntelFPGA. */
 bool acl_board_reconfigure_pll(acl_board *board, const char *settings, acl_error *error);
@@ -179,8 +180,11 @@ bool acl_board_write_global(acl_board *board, size_t global, size_t offset, cons
 acl_board_status acl_board_move_pipe_element(acl_board *board, size_t mapping, void *element,
                                              size_t size, acl_error *error);
 /* Moves as many whole packets as it can, at most `size` bytes, through the design's legacy host
- * pipe. `capacity` is the channel's size in bytes, used when it is opened. */
+ * pipe. `capacity` is the channel's size in bytes, used when it is opened; a `size` of 0 only
+ * opens it. */
 acl_board_status acl_board_move_packets(acl_board *board, size_t pipe, size_t capacity, void *data,
                                         size_t size, size_t *out_moved, acl_error *error);
+/* Closes that pipe's channel, so that its next user finds it empty and can choose its size. */
+void acl_board_close_packets(acl_board *board, size_t pipe);
 
 #endif

@@ -1,0 +1,154 @@
+/* Host memory that kernels can reach, from the library's allocators. */
+#include "board/discovery.h"
+#include "board/internal.h"
+
+#include <search.h>
+#include <stdlib.h>
+
+/* Libraries before 20.3 need the size back. */
+typedef struct legacy_allocation {
+    void *pointer;
+    size_t size;
+    acl_board *board;
+} legacy_allocation;
+
+typedef struct request {
+    acl_board *const *boards;
+    size_t count;
+    size_t size;
+    size_t alignment;
+    int location;
+    bool shared;
+} request;
+
+static int compare_allocations(const void *a, const void *b)
+{
+    const uintptr_t first = (uintptr_t)((const legacy_allocation *)a)->pointer;
+    const uintptr_t second = (uintptr_t)((const legacy_allocation *)b)->pointer;
+    return (first > second) - (first < second);
+}
+
+static bool is_aligned(const void *pointer, size_t alignment)
+{
+    return alignment == 0 || (uintptr_t)pointer % alignment == 0;
+}
+
+/* Such memory serves one board, and is of use only if the kernels see it at the host's address. */
+static int allocate_legacy(const request *r, void **out_pointer)
+{
+    acl_board *board = r->boards[0];
+    acl_library *library = board->library;
+    if (r->count != 1 || !library->mmd.shared_mem_alloc || !library->mmd.shared_mem_free)
+        return AOCL_MMD_ERROR_UNSUPPORTED_PROPERTY;
+    unsigned long long device_address = 0;
+    void *pointer = library->mmd.shared_mem_alloc(board->handle, r->size, &device_address);
+    if (!pointer)
+        return AOCL_MMD_ERROR_OUT_OF_MEMORY;
+
+    int code = AOCL_MMD_ERROR_OUT_OF_MEMORY;
+    legacy_allocation *record = malloc(sizeof *record);
+    if (device_address != (uintptr_t)pointer) {
+        code = AOCL_MMD_ERROR_UNSUPPORTED_PROPERTY;
+    } else if (!is_aligned(pointer, r->alignment)) {
+        code = AOCL_MMD_ERROR_UNSUPPORTED_ALIGNMENT;
+    } else if (record) {
+        *record = (legacy_allocation){pointer, r->size, board};
+        if (tsearch(record, &library->legacy_allocations, compare_allocations)) {
+            *out_pointer = pointer;
+            return AOCL_MMD_ERROR_SUCCESS;
+        }
+    }
+    free(record);
+    library->mmd.shared_mem_free(board->handle, pointer, r->size);
+    return code;
+}
+
+static void free_legacy(acl_library *library, void *pointer)
+{
+    const legacy_allocation key = {.pointer = pointer};
+    legacy_allocation **found = tfind(&key, &library->legacy_allocations, compare_allocations);
+    if (!found)
+        return;
+    legacy_allocation *record = *found;
+    tdelete(record, &library->legacy_allocations, compare_allocations);
+    library->mmd.shared_mem_free(record->board->handle, pointer, record->size);
+    free(record);
+}
+
+static void *call_allocator(const request *r, int *out_code)
+{
+    const acl_library *library = r->boards[0]->library;
+    /* Some libraries refuse an empty list, so there is either one property or no list. */
+    aocl_mmd_mem_properties_t list[] = {AOCL_MMD_MEM_PROPERTIES_BUFFER_LOCATION,
+                                        (aocl_mmd_mem_properties_t)r->location, 0};
+    aocl_mmd_mem_properties_t *properties =
+        r->location >= 0 && library->version >= ACL_MMD_WITH_BUFFER_LOCATION ? list : NULL;
+    if (r->shared)
+        return library->mmd.shared_alloc(r->boards[0]->handle, r->size, r->alignment, properties,
+                                         out_code);
+    int handles[ACL_MAX_BOARDS];
+    for (size_t i = 0; i < r->count; i++)
+        handles[i] = r->boards[i]->handle;
+    return library->mmd.host_alloc(handles, r->count, r->size, r->alignment, properties, out_code);
+}
+
+static int allocate_unified(const request *r, void **out_pointer)
+{
+    const acl_mmd *mmd = &r->boards[0]->library->mmd;
+    if (!mmd->free || (r->shared ? !mmd->shared_alloc : !mmd->host_alloc))
+        return AOCL_MMD_ERROR_UNSUPPORTED_PROPERTY;
+    int code = AOCL_MMD_ERROR_SUCCESS;
+    void *pointer = call_allocator(r, &code);
+    if (code != AOCL_MMD_ERROR_SUCCESS)
+        return code;
+    if (!pointer)
+        return AOCL_MMD_ERROR_OUT_OF_MEMORY;
+    if (!is_aligned(pointer, r->alignment)) {
+        mmd->free(pointer);
+        return AOCL_MMD_ERROR_UNSUPPORTED_ALIGNMENT;
+    }
+    *out_pointer = pointer;
+    return AOCL_MMD_ERROR_SUCCESS;
+}
+
+static void *allocate(const request *r, int *out_code)
+{
+    acl_library *library = r->boards[0]->library;
+    void *pointer = NULL;
+    acl_gate_enter_all(r->boards, r->count);
+    pthread_mutex_lock(&library->allocator_lock);
+    *out_code = library->version >= ACL_MMD_WITH_USM ? allocate_unified(r, &pointer)
+                                                     : allocate_legacy(r, &pointer);
+    pthread_mutex_unlock(&library->allocator_lock);
+    acl_gate_leave_all(r->boards, r->count);
+    return pointer;
+}
+
+void *acl_board_allocate_host(acl_board *const *boards, size_t count, size_t size, size_t alignment,
+                              int location, int *out_code)
+{
+    const request r = {boards, count, size, alignment, location, .shared = false};
+    return allocate(&r, out_code);
+}
+
+void *acl_board_allocate_shared(acl_board *board, size_t size, size_t alignment, int location,
+                                int *out_code)
+{
+    const request r = {&board, 1, size, alignment, location, .shared = true};
+    return allocate(&r, out_code);
+}
+
+void acl_board_free(acl_board *board, void *pointer)
+{
+    acl_library *library = board->library;
+    if (!pointer)
+        return;
+    acl_gate_enter(board);
+    pthread_mutex_lock(&library->allocator_lock);
+    if (library->version >= ACL_MMD_WITH_USM)
+        library->mmd.free(pointer);
+    else
+        free_legacy(library, pointer);
+    pthread_mutex_unlock(&library->allocator_lock);
+    acl_gate_leave(board);
+}

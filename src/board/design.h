@@ -1,0 +1,15 @@
+/* Making a board ready for the design that it holds. The gate is shut. */
+#ifndef ACL_BOARD_DESIGN_H
+#define ACL_BOARD_DESIGN_H
+
+#include "acl_design.h"
+#include "board/board.h"
+
+/* Tells the memory controllers whether to interleave. A reset must follow. */
+bool acl_board_organise_memory(acl_board *board, const acl_design *design, acl_error *error);
+/* Follows a reset. On success kernels can be launched. */
+bool acl_board_adopt_design(acl_board *board, const acl_design *design, acl_error *error);
+/* Closes the design's channels and forgets it. */
+void acl_board_drop_design(acl_board *board);
+
+#endif

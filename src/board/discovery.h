@@ -1,0 +1,20 @@
+/* Finding the machine's boards. acl_boards_discover does this once and keeps the result. */
+#ifndef ACL_BOARD_DISCOVERY_H
+#define ACL_BOARD_DISCOVERY_H
+
+#include "base/words.h"
+#include "board/board.h"
+
+/* A device pointer has seven bits for the board's number. */
+#define ACL_MAX_BOARDS 128
+
+typedef struct acl_board_list {
+    acl_board *boards[ACL_MAX_BOARDS];
+    size_t count;
+    struct acl_library *libraries;
+} acl_board_list;
+
+/* Fills an empty list. `named` are the libraries that the application asked for, if any. */
+void acl_board_list_fill(acl_board_list *list, const acl_words *named);
+
+#endif

@@ -1,0 +1,309 @@
+/* A small piece moves in a blocking MMD call, which spares it a trip through the library's threads.
+ * A large one is given a token, so that the wait has a limit and staging overlaps the DMA. */
+#include "board/dma.h"
+
+#include "base/clock.h"
+#include "base/settings.h"
+#include "board/internal.h"
+#include "board/listener.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_TIMEOUT_MS 60000
+#define BYTES_PER_TIMEOUT ((size_t)64 << 20)
+#define LONGEST_YIELD_PAUSE ACL_MILLISECOND
+
+enum {
+    /* Libraries fall back to a slow path unless both addresses are multiples of this. */
+    DMA_ALIGNMENT = 64,
+    PAGE_BYTES = 4096,
+    STAGING_SIZE = 512 << 10,
+    SMALLEST_WITH_TOKEN = 64 << 10,
+    PENDING = INT_MAX,
+};
+
+typedef enum direction {
+    TO_HOST,
+    TO_BOARD,
+    WITHIN_BOARD,
+} direction;
+
+/* Everything that the library may touch for as long as a piece is outstanding. It is the token. */
+typedef struct acl_dma_carrier {
+    _Alignas(PAGE_BYTES) char staging[2][STAGING_SIZE];
+    atomic_int status;
+    bool abandoned;
+    acl_bell *finished;
+    struct acl_dma_carrier *next;
+} carrier;
+
+typedef struct transfer {
+    acl_board *board;
+    carrier *carrier;
+    direction direction;
+    uint64_t address; /* on the board; the destination of a copy */
+    uint64_t source;  /* of a copy */
+    char *host;
+    size_t size;
+} transfer;
+
+void acl_dma_init(acl_dma *dma)
+{
+    for (size_t i = 0; i < sizeof dma->lanes / sizeof *dma->lanes; i++)
+        pthread_mutex_init(&dma->lanes[i].lock, NULL);
+}
+
+void acl_dma_release(acl_dma *dma)
+{
+    for (size_t i = 0; i < sizeof dma->lanes / sizeof *dma->lanes; i++) {
+        acl_dma_lane *lane = &dma->lanes[i];
+        while (lane->carriers) {
+            carrier *first = lane->carriers;
+            lane->carriers = first->next;
+            free(first);
+        }
+    }
+}
+
+static void on_status(int handle, void *data, aocl_mmd_op_t token, int status)
+{
+    (void)handle;
+    (void)data;
+    carrier *finished = token;
+    if (!finished)
+        return;
+    acl_bell *bell = finished->finished;
+    atomic_store(&finished->status, status == PENDING ? -1 : status);
+    acl_bell_ring(bell);
+}
+
+bool acl_dma_attach(acl_board *board, acl_error *error)
+{
+    board->dma.timeout =
+        ACL_MILLISECOND *
+        (uint64_t)acl_setting_number("ACL_TRANSFER_TIMEOUT_MS", 1, INT32_MAX, DEFAULT_TIMEOUT_MS);
+    const int result = board->library->mmd.set_status_handler(board->handle, on_status, NULL);
+    return result >= 0 ||
+           acl_error_set(error, "the library refused the status handler (error %d)", result);
+}
+
+static carrier *usable_carrier(acl_dma_lane *lane)
+{
+    if (lane->carriers && !lane->carriers->abandoned)
+        return lane->carriers;
+    carrier *fresh = aligned_alloc(_Alignof(carrier), sizeof *fresh);
+    if (!fresh)
+        return NULL;
+    atomic_init(&fresh->status, 0);
+    fresh->abandoned = false;
+    fresh->finished = &lane->finished;
+    fresh->next = lane->carriers;
+    lane->carriers = fresh;
+    return fresh;
+}
+
+/* Pieces */
+
+/* Hands the library `size` bytes from `done` on. Its answer is left for finish_piece. */
+static void start_piece(const transfer *t, size_t done, void *host, size_t size)
+{
+    const acl_board *board = t->board;
+    const acl_mmd *mmd = &board->library->mmd;
+    const int memory = board->memory_interface;
+    const size_t address = (size_t)t->address + done;
+    carrier *token = size >= SMALLEST_WITH_TOKEN ? t->carrier : NULL;
+    atomic_store_explicit(&t->carrier->status, token ? PENDING : 0, memory_order_release);
+
+    int result = 0;
+    if (t->direction == TO_HOST)
+        result = mmd->read(board->handle, token, size, host, memory, address);
+    else if (t->direction == TO_BOARD)
+        result = mmd->write(board->handle, token, size, host, memory, address);
+    else
+        result = mmd->copy(board->handle, token, size, memory, (size_t)t->source + done, address);
+    if (result != 0)
+        atomic_store(&t->carrier->status, result == PENDING ? -1 : result);
+}
+
+/* Gives PENDING if the time runs out. */
+static int await_status(const transfer *t)
+{
+    acl_board *board = t->board;
+    const uint64_t limit = board->dma.timeout * (1 + t->size / BYTES_PER_TIMEOUT);
+    const uint64_t start = acl_now();
+    for (;;) {
+        const uint64_t waited = acl_now() - start;
+        const uint32_t ticket = acl_bell_ticket(t->carrier->finished);
+        const bool progressed = board->identity.uses_yield && acl_listener_yield(board);
+        const int status = atomic_load(&t->carrier->status);
+        if (status != PENDING || waited >= limit)
+            return status;
+        uint64_t pause = limit - waited;
+        if (board->identity.uses_yield)
+            pause = waited / 8 < LONGEST_YIELD_PAUSE ? waited / 8 : LONGEST_YIELD_PAUSE;
+        if (!progressed)
+            acl_bell_wait(t->carrier->finished, ticket, pause);
+    }
+}
+
+static bool finish_piece(const transfer *t, acl_error *error)
+{
+    int status = atomic_load(&t->carrier->status);
+    if (status == PENDING)
+        status = await_status(t);
+    if (status == PENDING) {
+        t->carrier->abandoned = true;
+        return acl_error_set(error, "the library did not finish within ACL_TRANSFER_TIMEOUT_MS");
+    }
+    return status == 0 || acl_error_set(error, "the library reported error %d", status);
+}
+
+/* Transfers */
+
+static size_t staged_size(const transfer *t, size_t done)
+{
+    return t->size - done < STAGING_SIZE ? t->size - done : STAGING_SIZE;
+}
+
+/* Each piece is copied into staging while the one before it is on its way. */
+static bool write_staged(const transfer *t, acl_error *error)
+{
+    for (size_t done = 0, turn = 0; done < t->size; done += STAGING_SIZE, turn ^= 1) {
+        char *staging = t->carrier->staging[turn];
+        memcpy(staging, t->host + done, staged_size(t, done));
+        if (done > 0 && !finish_piece(t, error))
+            return false;
+        start_piece(t, done, staging, staged_size(t, done));
+    }
+    return finish_piece(t, error);
+}
+
+/* Each piece is copied out of staging while the one after it is on its way. */
+static bool read_staged(const transfer *t, acl_error *error)
+{
+    start_piece(t, 0, t->carrier->staging[0], staged_size(t, 0));
+    for (size_t done = 0, turn = 0; done < t->size; done += STAGING_SIZE, turn ^= 1) {
+        if (!finish_piece(t, error))
+            return false;
+        const size_t next = done + STAGING_SIZE;
+        if (next < t->size)
+            start_piece(t, next, t->carrier->staging[turn ^ 1], staged_size(t, next));
+        memcpy(t->host + done, t->carrier->staging[turn], staged_size(t, done));
+    }
+    return true;
+}
+
+static bool move_run(const transfer *t, acl_error *error)
+{
+    if ((uintptr_t)t->host % DMA_ALIGNMENT != 0)
+        return t->direction == TO_HOST ? read_staged(t, error) : write_staged(t, error);
+    start_piece(t, 0, t->host, t->size);
+    return finish_piece(t, error);
+}
+
+/* A few bytes go ahead by themselves if that aligns the board's address for all the rest. */
+static bool move_aligned(const transfer *t, acl_error *error)
+{
+    const size_t misalignment = (size_t)(t->address % DMA_ALIGNMENT);
+    if (misalignment == 0 || t->size < PAGE_BYTES || t->direction == WITHIN_BOARD)
+        return move_run(t, error);
+    transfer head = *t;
+    head.size = DMA_ALIGNMENT - misalignment;
+    transfer rest = *t;
+    rest.address += head.size;
+    rest.host += head.size;
+    rest.size -= head.size;
+    return move_run(&head, error) && move_run(&rest, error);
+}
+
+static bool move_in_lane(transfer *t, acl_dma_lane *lane, acl_error *error)
+{
+    pthread_mutex_lock(&lane->lock);
+    t->carrier = usable_carrier(lane);
+    const bool moved =
+        t->carrier ? move_aligned(t, error) : acl_error_set(error, "out of host memory");
+    pthread_mutex_unlock(&lane->lock);
+    return moved;
+}
+
+/* A copy may pass through the host, so it takes both directions. */
+static bool move_within_board(transfer *t, acl_error *error)
+{
+    acl_board *board = t->board;
+    const bool shares_library = board->gate->board_count > 1;
+    if (shares_library)
+        pthread_mutex_lock(&board->library->copy_lock);
+    pthread_mutex_lock(&board->dma.lanes[TO_BOARD].lock);
+    const bool moved = move_in_lane(t, &board->dma.lanes[TO_HOST], error);
+    pthread_mutex_unlock(&board->dma.lanes[TO_BOARD].lock);
+    if (shares_library)
+        pthread_mutex_unlock(&board->library->copy_lock);
+    return moved;
+}
+
+/* Over a dead link writes vanish and reads give all ones, with no error from the library. A board
+ * without an image may have no register to tell by. */
+static bool confirm_arrival(const transfer *t, acl_error *error)
+{
+    if (!t->board->design || (t->direction == TO_HOST && t->host[t->size - 1] != (char)0xFF))
+        return true;
+    return acl_registers_check_link(t->board, error);
+}
+
+static bool move(transfer *t, acl_error *error)
+{
+    acl_board *board = t->board;
+    if (board->handle < 0)
+        return acl_error_set(error, "the board is closed");
+    if (t->address > SIZE_MAX - t->size || t->source > SIZE_MAX - t->size)
+        return acl_error_set(error, "the MMD interface cannot hold such an address");
+    if (t->direction == WITHIN_BOARD)
+        return move_within_board(t, error) && confirm_arrival(t, error);
+    acl_dma_lane *lane = &board->dma.lanes[board->abilities.full_duplex ? t->direction : TO_HOST];
+    return move_in_lane(t, lane, error) && confirm_arrival(t, error);
+}
+
+static bool run(transfer *t, const char *verb, acl_error *error)
+{
+    if (t->size == 0)
+        return true;
+    acl_gate_enter(t->board);
+    const bool moved = move(t, error);
+    acl_gate_leave(t->board);
+    return moved ||
+           acl_error_prefix(error, "a transfer to %s %zu bytes at 0x%" PRIx64 " of %s failed", verb,
+                            t->size, t->address, t->board->identity.name);
+}
+
+bool acl_board_read(acl_board *board, void *destination, uint64_t source, size_t size,
+                    acl_error *error)
+{
+    transfer t = {
+        .board = board, .direction = TO_HOST, .address = source, .host = destination, .size = size};
+    return run(&t, "read", error);
+}
+
+bool acl_board_write(acl_board *board, uint64_t destination, const void *source, size_t size,
+                     acl_error *error)
+{
+    transfer t = {.board = board,
+                  .direction = TO_BOARD,
+                  .address = destination,
+                  .host = (char *)source,
+                  .size = size};
+    return run(&t, "write", error);
+}
+
+bool acl_board_copy(acl_board *board, uint64_t destination, uint64_t source, size_t size,
+                    acl_error *error)
+{
+    transfer t = {.board = board,
+                  .direction = WITHIN_BOARD,
+                  .address = destination,
+                  .source = source,
+                  .size = size};
+    return run(&t, "copy", error);
+}

@@ -1,0 +1,143 @@
+/* Device globals: through the register window if they are there, otherwise by name. */
+#include "board/internal.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The registers that some bytes lie in. */
+typedef struct word_range {
+    uint64_t begin;
+    uint64_t end;
+} word_range;
+
+static word_range words_of(uint64_t address, uint64_t size)
+{
+    return (word_range){address & ~UINT64_C(3), (address + size + 3) & ~UINT64_C(3)};
+}
+
+static bool check_registers(const acl_design *design, const acl_design_global *global,
+                            acl_error *error)
+{
+    if (!design->has_kernel_registers)
+        return acl_error_set(error, "device global %s is in registers, but the image has none",
+                             global->name);
+    if (global->address > ACL_ADDRESS_SPACE_END ||
+        global->size > ACL_ADDRESS_SPACE_END - global->address)
+        return acl_error_set(error, "device global %s at 0x%" PRIx64 " is beyond the registers",
+                             global->name, global->address);
+    const word_range words = words_of(global->address, global->size);
+    for (size_t i = 0; i < design->kernel_count; i++) {
+        const acl_design_kernel *kernel = &design->kernels[i];
+        if (words.begin < (uint64_t)kernel->register_offset + kernel->register_size &&
+            kernel->register_offset < words.end)
+            return acl_error_set(
+                error, "device global %s at 0x%" PRIx64 " overlaps the registers of kernel %s",
+                global->name, global->address, kernel->name);
+    }
+    return true;
+}
+
+bool acl_board_can_reach_global(const acl_board *board, const acl_design *design, size_t global,
+                                acl_error *error)
+{
+    const acl_design_global *variable = &design->globals[global];
+    if (variable->implement_in_csr)
+        return check_registers(design, variable, error);
+    const acl_mmd *mmd = &board->library->mmd;
+    if (mmd->simulation_device_global_interface_read &&
+        mmd->simulation_device_global_interface_write)
+        return true;
+    return acl_error_set(error,
+                         "the host has no path to device global %s: it is not implement_in_csr, "
+                         "and the library of board %s cannot reach globals by name",
+                         variable->name, board->identity.name);
+}
+
+static bool read_registers(acl_board *board, uint64_t address, void *data, size_t size,
+                           acl_error *error)
+{
+    const word_range words = words_of(address, size);
+    const size_t span = (size_t)(words.end - words.begin);
+    char *bytes = calloc(1, span);
+    if (!bytes)
+        return acl_error_set(error, "out of host memory");
+    const bool read = acl_window_read(board, words.begin, bytes, span, error) &&
+                      acl_registers_check_link(board, error);
+    if (read)
+        memcpy(data, bytes + (address - words.begin), size);
+    free(bytes);
+    return read;
+}
+
+/* Libraries write whole words, so one that changes only in part is read first. */
+static bool write_registers(acl_board *board, uint64_t address, const void *data, size_t size,
+                            acl_error *error)
+{
+    const word_range words = words_of(address, size);
+    const size_t span = (size_t)(words.end - words.begin);
+    char *bytes = calloc(1, span);
+    if (!bytes)
+        return acl_error_set(error, "out of host memory");
+    const bool has_edges =
+        (address == words.begin || acl_window_read(board, words.begin, bytes, 4, error)) &&
+        (address + size == words.end ||
+         acl_window_read(board, words.end - 4, bytes + span - 4, 4, error));
+    memcpy(bytes + (address - words.begin), data, size);
+    const bool written = has_edges && acl_window_write(board, words.begin, bytes, span, error) &&
+                         acl_registers_check_link(board, error);
+    free(bytes);
+    return written;
+}
+
+/* One of `destination` and `source` is NULL. */
+static bool move_by_name(acl_board *board, const char *name, size_t address, void *destination,
+                         const void *source, size_t size, acl_error *error)
+{
+    const acl_mmd *mmd = &board->library->mmd;
+    const int result = source ? mmd->simulation_device_global_interface_write(board->handle, name,
+                                                                              source, address, size)
+                              : mmd->simulation_device_global_interface_read(
+                                    board->handle, name, destination, address, size);
+    return result == 0 || acl_error_set(error, "the library reported error %d", result);
+}
+
+static bool move(acl_board *board, size_t index, size_t offset, void *destination,
+                 const void *source, size_t size, acl_error *error)
+{
+    if (!acl_board_has_design(board, error) ||
+        !acl_board_can_reach_global(board, board->design, index, error))
+        return false;
+    if (size == 0)
+        return true;
+    const acl_design_global *global = &board->design->globals[index];
+    const uint64_t address = global->address + offset;
+    bool moved = false;
+    if (!global->implement_in_csr)
+        moved =
+            move_by_name(board, global->name, (size_t)address, destination, source, size, error);
+    else if (source)
+        moved = write_registers(board, address, source, size, error);
+    else
+        moved = read_registers(board, address, destination, size, error);
+    return moved || acl_error_prefix(error, "cannot %s device global %s", source ? "write" : "read",
+                                     global->name);
+}
+
+bool acl_board_read_global(acl_board *board, size_t global, size_t offset, void *data, size_t size,
+                           acl_error *error)
+{
+    acl_gate_enter(board);
+    const bool moved = move(board, global, offset, data, NULL, size, error);
+    acl_gate_leave(board);
+    return moved;
+}
+
+bool acl_board_write_global(acl_board *board, size_t global, size_t offset, const void *data,
+                            size_t size, acl_error *error)
+{
+    acl_gate_enter(board);
+    const bool moved = move(board, global, offset, NULL, data, size, error);
+    acl_gate_leave(board);
+    return moved;
+}

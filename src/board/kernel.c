@@ -1,0 +1,163 @@
+#include "board/kernel.h"
+
+#include "board/internal.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const acl_csr_layout layouts[] = {
+    {.version = 3,
+     .printf_count = 0x04,
+     .profile_control = 0x0C,
+     .profile_data = 0x10,
+     .profile_start_cycle = 0x18,
+     .profile_stop_cycle = 0x20,
+     .range = 0x28,
+     .range_size = 56},
+    {.version = 4,
+     .printf_count = 0x04,
+     .profile_control = 0x0C,
+     .profile_data = 0x10,
+     .profile_start_cycle = 0x18,
+     .profile_stop_cycle = 0x20,
+     .finish_counter = 0x28,
+     .range = 0x30,
+     .range_size = 72},
+    {.version = 5,
+     .start = 0x08,
+     .printf_count = 0x0C,
+     .profile_control = 0x14,
+     .profile_data = 0x18,
+     .profile_start_cycle = 0x20,
+     .profile_stop_cycle = 0x28,
+     .finish_counter = 0x30,
+     .range = 0x38,
+     .range_size = 72},
+};
+
+/* An unknown version fails only launches, so that the board can still be given another image. */
+static bool read_layout(acl_board *board, const acl_design *design, acl_error *error)
+{
+    acl_kernel_table *table = &board->kernels;
+    uint32_t status = 0;
+    if (!acl_window_read(board, design->kernels[0].register_offset, &status, sizeof status, error))
+        return false;
+    if (status == ACL_ALL_ONES)
+        return acl_error_set(error, ACL_DEAD_LINK_TEXT);
+    table->version = status >> ACL_STATUS_VERSION_SHIFT;
+    for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++) {
+        if (layouts[i].version == table->version)
+            table->layout = &layouts[i];
+    }
+    return true;
+}
+
+/* No kernel's arguments can be larger than this, whatever sizes its description claims. */
+static size_t room_for_arguments(const acl_design_kernel *kernel)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < kernel->argument_count; i++) {
+        const acl_design_argument *argument = &kernel->arguments[i];
+        total += argument->address_space == ACL_ADDRESS_SPACE_NONE && argument->size > 8
+                     ? argument->size
+                     : 8;
+    }
+    return (size_t)(total < ACL_ADDRESS_SPACE_END ? total : ACL_ADDRESS_SPACE_END);
+}
+
+bool acl_kernels_create(acl_board *board, const acl_design *design, acl_error *error)
+{
+    acl_kernel_table *table = &board->kernels;
+    if (design->kernel_count == 0 || !design->has_kernel_registers)
+        return true;
+    if (!read_layout(board, design, error))
+        return false;
+    if (!table->layout)
+        return true;
+
+    table->slots = calloc(design->kernel_count, sizeof *table->slots);
+    if (!table->slots)
+        return acl_error_set(error, "out of host memory");
+    table->count = design->kernel_count;
+    for (size_t i = 0; i < table->count; i++) {
+        acl_kernel_slot *slot = &table->slots[i];
+        slot->kernel = &design->kernels[i];
+        slot->argument_size = room_for_arguments(slot->kernel);
+        slot->invocation =
+            calloc(1, table->layout->range_size + acl_whole_words(slot->argument_size));
+        if (!slot->invocation)
+            return acl_error_set(error, "out of host memory");
+    }
+    return true;
+}
+
+void acl_kernels_destroy(acl_kernel_table *table)
+{
+    for (size_t i = 0; i < table->count; i++)
+        free(table->slots[i].invocation);
+    free(table->slots);
+    *table = (acl_kernel_table){0};
+}
+
+void acl_kernels_forget(acl_kernel_table *table)
+{
+    for (size_t i = 0; i < table->count; i++) {
+        acl_kernel_slot *slot = &table->slots[i];
+        slot->in_flight = 0;
+        slot->known_size = 0;
+        slot->finish_at_risk = false;
+        slot->idle_since = 0;
+    }
+}
+
+acl_kernel_slot *acl_kernels_find(acl_board *board, size_t kernel, acl_error *error)
+{
+    if (kernel < board->kernels.count)
+        return &board->kernels.slots[kernel];
+    if (!acl_board_has_design(board, error))
+        return NULL;
+    if (kernel >= board->design->kernel_count)
+        acl_error_set(error, "the loaded image has no kernel number %zu", kernel);
+    else if (!board->design->has_kernel_registers)
+        acl_error_set(error, "the image has no kernel registers, so the host cannot start kernels");
+    else
+        acl_error_set(error, "the image's kernel registers have version %" PRIu32 ", not 3, 4 or 5",
+                      board->kernels.version);
+    return NULL;
+}
+
+bool acl_csr_get(acl_board *board, const acl_kernel_slot *slot, uint32_t offset,
+                 uint32_t *out_value, acl_error *error)
+{
+    *out_value = 0;
+    if (!acl_window_read(board, (uint64_t)slot->kernel->register_offset + offset, out_value,
+                         sizeof *out_value, error))
+        return false;
+    return *out_value != ACL_ALL_ONES || acl_error_set(error, ACL_DEAD_LINK_TEXT);
+}
+
+bool acl_csr_put(acl_board *board, const acl_kernel_slot *slot, uint32_t offset, uint32_t value,
+                 acl_error *error)
+{
+    return acl_window_put(board, (uint64_t)slot->kernel->register_offset + offset, value, error);
+}
+
+bool acl_csr_get_status(acl_board *board, const acl_kernel_slot *slot, uint32_t *out_status,
+                        acl_error *error)
+{
+    if (!acl_csr_get(board, slot, 0, out_status, error))
+        return false;
+    return *out_status >> ACL_STATUS_VERSION_SHIFT == board->kernels.version ||
+           acl_error_set(error, "kernel %s has the impossible status 0x%08" PRIX32,
+                         slot->kernel->name, *out_status);
+}
+
+bool acl_csr_change_status(acl_board *board, const acl_kernel_slot *slot, uint32_t set,
+                           uint32_t clear, acl_error *error)
+{
+    /* Writing back a command that the hardware has yet to clear would give it twice. */
+    const uint32_t commands = ACL_STATUS_START | ACL_STATUS_UNSTALL | ACL_STATUS_SAMPLE_TAKEN;
+    uint32_t status = 0;
+    return acl_csr_get_status(board, slot, &status, error) &&
+           acl_csr_put(board, slot, 0, (status & ~commands & ~clear) | set, error);
+}

@@ -1,0 +1,207 @@
+#include "board/library.h"
+
+#include "board/claim.h"
+#include "board/internal.h"
+
+#include <ctype.h>
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BOARD_NAMES_SIZE = 16384
+};
+
+typedef struct entry_point {
+    const char *symbol;
+    size_t offset;
+    bool required;
+} entry_point;
+
+#define REQUIRED(name) "aocl_mmd_" #name, offsetof(acl_mmd, name), true
+#define OPTIONAL(name) "aocl_mmd_" #name, offsetof(acl_mmd, name), false
+
+static const entry_point entry_points[] = {
+    {REQUIRED(get_offline_info)},
+    {REQUIRED(get_info)},
+    {REQUIRED(open)},
+    {REQUIRED(close)},
+    {REQUIRED(set_interrupt_handler)},
+    {REQUIRED(set_status_handler)},
+    {REQUIRED(yield)},
+    {REQUIRED(read)},
+    {REQUIRED(write)},
+    {REQUIRED(copy)},
+    {OPTIONAL(set_device_interrupt_handler)},
+    {OPTIONAL(program)},
+    {OPTIONAL(reprogram)},
+    {OPTIONAL(hostchannel_create)},
+    {OPTIONAL(hostchannel_destroy)},
+    {OPTIONAL(hostchannel_get_buffer)},
+    {OPTIONAL(hostchannel_get_sideband_buffer)},
+    {OPTIONAL(hostchannel_ack_buffer)},
+    {OPTIONAL(host_alloc)},
+    {OPTIONAL(shared_alloc)},
+    {OPTIONAL(free)},
+    {OPTIONAL(shared_mem_alloc)},
+    {OPTIONAL(shared_mem_free)},
+    {OPTIONAL(simulation_device_global_interface_read)},
+    {OPTIONAL(simulation_device_global_interface_write)},
+    {OPTIONAL(ext_get_traits)},
+};
+
+static bool find_entry_points(acl_library *library, acl_error *error)
+{
+    for (size_t i = 0; i < sizeof entry_points / sizeof *entry_points; i++) {
+        const entry_point *entry = &entry_points[i];
+        void *address = dlsym(library->handle, entry->symbol);
+        if (!address && entry->required)
+            return acl_error_set(error, "it lacks the function %s", entry->symbol);
+        memcpy((char *)&library->mmd + entry->offset, &address, sizeof address);
+    }
+    return true;
+}
+
+/* Some libraries write nothing for a query they do not know, and cut a string without its NUL. */
+static bool ask_text(const acl_library *library, aocl_mmd_offline_info_t query, char *text,
+                     size_t size)
+{
+    memset(text, 0, size);
+    return library->mmd.get_offline_info(query, size - 1, text, NULL) >= 0;
+}
+
+static int ask_number(const acl_library *library, aocl_mmd_offline_info_t query, int fallback)
+{
+    int value = fallback;
+    if (library->version < ACL_MMD_WITH_YIELD ||
+        library->mmd.get_offline_info(query, sizeof value, &value, NULL) < 0)
+        return fallback;
+    return value;
+}
+
+/* Only the last two digits of the major version count: 2024.2 follows 20.3. */
+static bool read_version(acl_library *library, acl_error *error)
+{
+    char text[128];
+    if (!ask_text(library, AOCL_MMD_VERSION, text, sizeof text))
+        return acl_error_set(error, "it does not report its version");
+    char *end = NULL;
+    const unsigned long major = strtoul(text, &end, 10);
+    if (!isdigit((unsigned char)text[0]) || *end != '.' || !isdigit((unsigned char)end[1]))
+        return acl_error_set(error, "its version \"%s\" is not of the form MAJOR.MINOR", text);
+    library->version = (unsigned)(major % 100) * 10 + (unsigned)(end[1] - '0');
+    if (library->version < ACL_MMD_OLDEST)
+        return acl_error_set(error, "its MMD version %s is older than 14.0", text);
+    return true;
+}
+
+static bool read_board_names(acl_library *library, acl_error *error)
+{
+    char names[BOARD_NAMES_SIZE];
+    if (!ask_text(library, AOCL_MMD_BOARD_NAMES, names, sizeof names))
+        return acl_error_set(error, "it could not list its boards");
+    char *rest = NULL;
+    for (char *name = strtok_r(names, ";", &rest); name; name = strtok_r(NULL, ";", &rest))
+        acl_words_add(&library->board_names, "%s", name);
+    if (library->board_names.incomplete)
+        return acl_error_set(error, "out of host memory");
+    return library->board_names.count > 0 || acl_error_set(error, "it has no boards");
+}
+
+static aocl_mmd_ext_traits ask_traits(const acl_library *library, const char *board_name)
+{
+    const aocl_mmd_ext_traits defaults = {.size = sizeof defaults};
+    aocl_mmd_ext_traits traits = defaults;
+    if (!library->mmd.ext_get_traits || library->mmd.ext_get_traits(board_name, &traits) < 0)
+        return defaults;
+    return traits;
+}
+
+static void init_board(acl_board *board, acl_library *library, const char *name)
+{
+    *board = (acl_board){.library = library, .handle = -1, .claim = ACL_NO_CLAIM};
+    board->identity = (acl_board_identity){
+        .name = name,
+        .vendor = library->vendor,
+        .library_path = library->path,
+        .library = library,
+        .mmd_version = library->version,
+        .memory_types =
+            (unsigned)ask_number(library, AOCL_MMD_MEM_TYPES_SUPPORTED, AOCL_MMD_PHYSICAL_MEMORY),
+        .uses_yield = ask_number(library, AOCL_MMD_USES_YIELD, 0) != 0,
+        .traits = ask_traits(library, name),
+    };
+    acl_registers_init(&board->registers);
+    acl_dma_init(&board->dma);
+    acl_pipes_init(&board->pipes);
+}
+
+static bool create_boards(acl_library *library, acl_error *error)
+{
+    const size_t count = library->board_names.count;
+    library->boards = aligned_alloc(_Alignof(acl_board), count * sizeof *library->boards);
+    library->gates = calloc(count, sizeof *library->gates);
+    if (!library->boards || !library->gates)
+        return acl_error_set(error, "out of host memory");
+
+    bool independent = true;
+    for (size_t i = 0; i < count; i++) {
+        init_board(&library->boards[i], library, library->board_names.items[i]);
+        independent &= library->boards[i].identity.traits.independent_boards != 0;
+    }
+    const size_t boards_per_gate = independent ? 1 : count;
+    for (size_t i = 0; i < count; i += boards_per_gate)
+        acl_gate_init(&library->gates[i], &library->boards[i], boards_per_gate);
+    return true;
+}
+
+static void discard(acl_library *library)
+{
+    acl_words_free(&library->board_names);
+    free(library->boards);
+    free(library->gates);
+    free(library->path);
+    free(library);
+}
+
+static bool examine(acl_library *library, acl_error *error)
+{
+    if (!library->path)
+        return acl_error_set(error, "out of host memory");
+    if (!find_entry_points(library, error) || !read_version(library, error))
+        return false;
+    ask_text(library, AOCL_MMD_VENDOR_NAME, library->vendor, sizeof library->vendor);
+    return read_board_names(library, error) && create_boards(library, error);
+}
+
+bool acl_library_is_mmd(void *handle)
+{
+    return dlsym(handle, "aocl_mmd_get_offline_info") != NULL;
+}
+
+acl_library *acl_library_create(void *handle, const char *path, acl_error *error)
+{
+    acl_library *library = calloc(1, sizeof *library);
+    if (!library) {
+        acl_error_set(error, "out of host memory");
+        return NULL;
+    }
+    library->handle = handle;
+    library->path = strdup(path);
+    pthread_mutex_init(&library->copy_lock, NULL);
+    pthread_mutex_init(&library->allocator_lock, NULL);
+    if (examine(library, error))
+        return library;
+    discard(library);
+    return NULL;
+}
+
+const acl_board_identity *acl_board_identify(const acl_board *board)
+{
+    return &board->identity;
+}
+
+void *acl_board_symbol(const acl_board *board, const char *name)
+{
+    return dlsym(board->library->handle, name);
+}

@@ -1,0 +1,149 @@
+/* Opens and closes a board, and asks the library what it can do. */
+#include "board/claim.h"
+#include "board/design.h"
+#include "board/internal.h"
+#include "board/listener.h"
+#include "board/pll.h"
+#include "board/rom.h"
+
+#include <string.h>
+
+#define LEGACY_HOST_ALIGNMENT ((size_t)2 << 20)
+
+/* Some libraries write nothing for a query they do not know, and some ignore the stated size and
+ * write a whole list. `value` holds the default. */
+static void ask(acl_board *board, aocl_mmd_info_t query, void *value, size_t size)
+{
+    uint64_t room[32] = {0};
+    memcpy(room, value, size);
+    if (board->library->mmd.get_info(board->handle, query, size, room, NULL) >= 0)
+        memcpy(value, room, size);
+}
+
+static int ask_int(acl_board *board, aocl_mmd_info_t query, int fallback)
+{
+    ask(board, query, &fallback, sizeof fallback);
+    return fallback;
+}
+
+static bool ask_interfaces(acl_board *board, acl_error *error)
+{
+    board->kernel_interface = ask_int(board, AOCL_MMD_KERNEL_INTERFACES, -1);
+    board->pll_interface = ask_int(board, AOCL_MMD_PLL_INTERFACES, -1);
+    board->memory_interface = ask_int(board, AOCL_MMD_MEMORY_INTERFACE, -1);
+    if (board->kernel_interface < 0 || board->memory_interface < 0)
+        return acl_error_set(error, "the library reports no %s interface",
+                             board->kernel_interface < 0 ? "kernel" : "memory");
+    return true;
+}
+
+static unsigned ask_capabilities(acl_board *board, aocl_mmd_info_t query, bool has_allocator)
+{
+    const unsigned bits = (unsigned)ask_int(board, query, 0);
+    const bool usable = has_allocator && board->library->mmd.free;
+    return usable && (bits & AOCL_MMD_MEM_CAPABILITY_SUPPORTED) ? bits : 0;
+}
+
+static void ask_abilities(acl_board *board)
+{
+    const acl_library *library = board->library;
+    acl_board_abilities *abilities = &board->abilities;
+    *abilities = (acl_board_abilities){.host_alignment = LEGACY_HOST_ALIGNMENT};
+    ask(board, AOCL_MMD_BOARD_NAME, abilities->description, sizeof abilities->description - 1);
+    if (library->version >= ACL_MMD_WITH_PROGRAM)
+        abilities->full_duplex = ask_int(board, AOCL_MMD_CONCURRENT_READS_OR_WRITES, 1) == 2;
+    if (library->version < ACL_MMD_WITH_USM)
+        return;
+    ask(board, AOCL_MMD_MIN_HOST_MEMORY_ALIGNMENT, &abilities->host_alignment,
+        sizeof abilities->host_alignment);
+    abilities->host_memory =
+        ask_capabilities(board, AOCL_MMD_HOST_MEM_CAPABILITIES, library->mmd.host_alloc != NULL);
+    abilities->shared_memory = ask_capabilities(board, AOCL_MMD_SHARED_MEM_CAPABILITIES,
+                                                library->mmd.shared_alloc != NULL);
+}
+
+static bool start_resident(acl_board *board, acl_design **out_resident, acl_error *error)
+{
+    /* The version comes first: on an interface that is not known, nothing may be written. */
+    uint32_t version = 0;
+    return acl_pll_start(board, NULL, 0, error) &&
+           acl_registers_read_version(board, &version, error) &&
+           acl_registers_reset(board, error) && acl_rom_read(board, out_resident, error) &&
+           acl_board_organise_memory(board, *out_resident, error) &&
+           acl_registers_reset(board, error) && acl_board_adopt_design(board, *out_resident, error);
+}
+
+static bool open_board(acl_board *board, const acl_board_listener *listener,
+                       acl_design **out_resident, acl_error *error)
+{
+    board->handle = board->library->mmd.open(board->identity.name);
+    if (board->handle < 0)
+        return acl_error_set(error, "the library failed to open it (error %d)", board->handle);
+    board->profile = acl_profile_read_settings();
+    board->refused_to_preserve = false;
+    ask_abilities(board);
+    if (!ask_interfaces(board, error) || !acl_dma_attach(board, error) ||
+        !start_resident(board, out_resident, error))
+        return false;
+    board->listener = *listener;
+    atomic_store(&board->listening, true);
+    return acl_listener_attach(board, error);
+}
+
+/* Copes with a board that is only partly open. */
+static void close_board(acl_board *board)
+{
+    atomic_store(&board->listening, false);
+    acl_board_drop_design(board);
+    if (board->handle >= 0)
+        board->library->mmd.close(board->handle);
+    board->handle = -1;
+    acl_dma_release(&board->dma);
+    acl_claim_drop(board->claim);
+    board->claim = ACL_NO_CLAIM;
+}
+
+bool acl_board_open(acl_board *board, const acl_board_listener *listener, acl_design **out_resident,
+                    acl_error *error)
+{
+    *out_resident = NULL;
+    bool opened = acl_claim_take(&board->identity, &board->claim, error);
+    if (opened) {
+        acl_gate_shut(board);
+        opened = open_board(board, listener, out_resident, error);
+        if (!opened)
+            close_board(board);
+        acl_gate_reopen(board);
+    }
+    if (opened)
+        return true;
+    acl_design_free(*out_resident);
+    *out_resident = NULL;
+    return acl_error_prefix(error, "cannot open board %s", board->identity.name);
+}
+
+void acl_board_close(acl_board *board)
+{
+    acl_gate_shut(board);
+    close_board(board);
+    acl_gate_reopen(board);
+}
+
+const acl_board_abilities *acl_board_describe(const acl_board *board)
+{
+    return &board->abilities;
+}
+
+/* While the library is programming, the last reading has to do. */
+int acl_board_temperature(acl_board *board)
+{
+    if (acl_gate_try_enter(board)) {
+        float degrees = 0;
+        if (board->handle >= 0)
+            ask(board, AOCL_MMD_TEMPERATURE, &degrees, sizeof degrees);
+        acl_gate_leave(board);
+        /* Libraries say "unknown" with values such as -999. */
+        atomic_store(&board->temperature, degrees > -273 && degrees < 1000 ? (int)degrees : 0);
+    }
+    return atomic_load(&board->temperature);
+}

@@ -1,0 +1,121 @@
+/* Loads an image into a board, and makes sure that it is really there. */
+#include "board/design.h"
+#include "board/internal.h"
+#include "board/listener.h"
+#include "board/pll.h"
+#include "board/rom.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BITSTREAM_ALIGNMENT = 4
+};
+
+static bool can_preserve(const acl_library *library)
+{
+    return library->mmd.program &&
+           (library->version >= ACL_MMD_WITH_PROGRAM || !library->mmd.reprogram);
+}
+
+/* Returns the new handle, or the library's error. Some libraries work only in the preserving mode,
+ * so that is tried even when it is not needed, unless it has just been refused. */
+static int call_library(acl_board *board, void *bitstream, size_t size, bool preserve)
+{
+    const acl_mmd *mmd = &board->library->mmd;
+    if (!can_preserve(board->library))
+        return mmd->reprogram(board->handle, bitstream, size);
+    int result = -1;
+    if (preserve || !board->refused_to_preserve)
+        result = mmd->program(board->handle, bitstream, size, AOCL_MMD_PROGRAM_PRESERVE_GLOBAL_MEM);
+    if (result < 0 && !preserve)
+        result = mmd->program(board->handle, bitstream, size, 0);
+    return result;
+}
+
+static bool load_bitstream(acl_board *board, const acl_board_image *image, bool preserve,
+                           acl_error *error)
+{
+    void *copy = NULL;
+    if ((uintptr_t)image->bitstream % BITSTREAM_ALIGNMENT != 0) {
+        copy = malloc(image->bitstream_size);
+        if (!copy)
+            return acl_error_set(error, "out of host memory");
+        memcpy(copy, image->bitstream, image->bitstream_size);
+    }
+    const int result = call_library(board, copy ? copy : (void *)image->bitstream,
+                                    image->bitstream_size, preserve);
+    free(copy);
+    if (result < 0)
+        return acl_error_set(error, "the library failed to program it (error %d)", result);
+    board->handle = result;
+    return true;
+}
+
+/* Some libraries report success when they have failed. */
+static bool verify(acl_board *board, const acl_design *design, acl_error *error)
+{
+    acl_design *found = NULL;
+    if (!acl_rom_read(board, &found, error))
+        return false;
+    const bool same = strcmp(found->hash, design->hash) == 0 ||
+                      acl_error_set(error, "after programming it holds image %s rather than %s",
+                                    found->hash, design->hash);
+    acl_design_free(found);
+    return same;
+}
+
+/* The layout of memory is set only for an image that is known to be there: a board that kept its
+ * old image must keep its data too. */
+static bool start_image(acl_board *board, const acl_board_image *image, acl_error *error)
+{
+    return acl_pll_start(board, image->pll_config, image->pll_config_size, error) &&
+           acl_registers_reset(board, error) && verify(board, image->design, error) &&
+           acl_board_organise_memory(board, image->design, error) &&
+           acl_registers_reset(board, error) && acl_board_adopt_design(board, image->design, error);
+}
+
+static bool check_image(const acl_board *board, const acl_board_image *image, acl_error *error)
+{
+    if (!board->library->mmd.program && !board->library->mmd.reprogram)
+        return acl_error_set(error, "its library has no function to program boards");
+    if (!image->bitstream || image->bitstream_size == 0)
+        return acl_error_set(error, "the image has no bitstream");
+    return acl_pll_check_config(board, image->pll_config, image->pll_config_size, error);
+}
+
+static acl_program_result program(acl_board *board, const acl_board_image *image, bool preserve,
+                                  acl_error *error)
+{
+    if (!check_image(board, image, error))
+        return ACL_PROGRAM_FAILED;
+    if (preserve && !can_preserve(board->library)) {
+        acl_error_set(error, "its library cannot keep memory while it programs");
+        return ACL_PROGRAM_REFUSED;
+    }
+    acl_pipes_disconnect(board);
+    const bool loaded = load_bitstream(board, image, preserve, error);
+    board->refused_to_preserve = preserve && !loaded;
+
+    /* Handlers can be lost even by an attempt that failed. */
+    acl_error *handler_error = loaded ? error : NULL;
+    if (!acl_dma_attach(board, handler_error) || !acl_listener_attach(board, handler_error))
+        return ACL_PROGRAM_FAILED;
+    if (!loaded)
+        return preserve ? ACL_PROGRAM_REFUSED : ACL_PROGRAM_FAILED;
+    acl_board_drop_design(board);
+    return start_image(board, image, error) ? ACL_PROGRAM_DONE : ACL_PROGRAM_FAILED;
+}
+
+acl_program_result acl_board_program(acl_board *board, const acl_board_image *image, bool preserve,
+                                     acl_error *error)
+{
+    acl_gate_shut(board);
+    const acl_program_result result = program(board, image, preserve, error);
+    if (result == ACL_PROGRAM_FAILED)
+        acl_board_drop_design(board);
+    acl_gate_reopen(board);
+    if (result != ACL_PROGRAM_DONE)
+        acl_error_prefix(error, "cannot program board %s", board->identity.name);
+    return result;
+}

@@ -1,0 +1,174 @@
+#include "board/registers.h"
+
+#include "base/clock.h"
+#include "board/internal.h"
+
+#include <inttypes.h>
+
+#define UNKNOWN_SEGMENT UINT64_MAX
+#define RESET_TIMEOUT (2 * ACL_SECOND)
+#define LONGEST_PAUSE (10 * ACL_MILLISECOND)
+
+/* One of `destination` and `source` is NULL. */
+typedef struct access {
+    char *destination;
+    const char *source;
+    size_t size;
+} access;
+
+void acl_registers_init(acl_registers *registers)
+{
+    pthread_mutex_init(&registers->lock, NULL);
+    registers->segment = UNKNOWN_SEGMENT;
+}
+
+/* Makes one MMD call for the start of the access, of at most `limit` bytes, and takes that part
+ * off. Libraries move 8 bytes at a time whatever the offset, so an odd word goes first by itself.
+ */
+static bool move_part(acl_board *board, int interface, size_t offset, size_t limit, access *rest,
+                      acl_error *error)
+{
+    const acl_mmd *mmd = &board->library->mmd;
+    if (offset % 8 != 0)
+        limit = 4;
+    const size_t size = rest->size < limit ? rest->size : limit;
+    const int result =
+        rest->source ? mmd->write(board->handle, NULL, size, rest->source, interface, offset)
+                     : mmd->read(board->handle, NULL, size, rest->destination, interface, offset);
+    if (result != 0)
+        return acl_error_set(error, "the library failed to %s %s register 0x%zx (error %d)",
+                             rest->source ? "write" : "read",
+                             interface == board->kernel_interface ? "kernel" : "PLL", offset,
+                             result);
+    if (rest->source)
+        rest->source += size;
+    else
+        rest->destination += size;
+    rest->size -= size;
+    return true;
+}
+
+static bool move_on_interface(acl_board *board, int interface, size_t offset, access rest,
+                              acl_error *error)
+{
+    const size_t end = offset + rest.size;
+    bool moved = true;
+    pthread_mutex_lock(&board->registers.lock);
+    while (moved && rest.size > 0)
+        moved = move_part(board, interface, end - rest.size, rest.size, &rest, error);
+    pthread_mutex_unlock(&board->registers.lock);
+    return moved;
+}
+
+static bool select_segment(acl_board *board, uint64_t segment, acl_error *error)
+{
+    if (board->registers.segment == segment)
+        return true;
+    const uint32_t value = (uint32_t)segment;
+    access write = {.source = (const char *)&value, .size = sizeof value};
+    const bool selected =
+        move_part(board, board->kernel_interface, ACL_OFFSET_SEGMENT, sizeof value, &write, error);
+    board->registers.segment = selected ? segment : UNKNOWN_SEGMENT;
+    return selected;
+}
+
+static bool move_in_window(acl_board *board, uint64_t address, access rest, acl_error *error)
+{
+    if (address % 4 != 0 || address > ACL_ADDRESS_SPACE_END ||
+        rest.size > ACL_ADDRESS_SPACE_END - address)
+        return acl_error_set(error, "%zu bytes at 0x%" PRIx64 " are not whole kernel registers",
+                             rest.size, address);
+    const uint64_t end = address + rest.size;
+    bool moved = true;
+    pthread_mutex_lock(&board->registers.lock);
+    while (moved && rest.size > 0) {
+        const uint64_t next = end - rest.size;
+        const size_t within = (size_t)(next % ACL_SEGMENT_SIZE);
+        moved = select_segment(board, next - within, error) &&
+                move_part(board, board->kernel_interface, ACL_OFFSET_WINDOW + within,
+                          (size_t)ACL_SEGMENT_SIZE - within, &rest, error);
+    }
+    pthread_mutex_unlock(&board->registers.lock);
+    return moved;
+}
+
+bool acl_interface_read(acl_board *board, int interface, size_t offset, void *data, size_t size,
+                        acl_error *error)
+{
+    return move_on_interface(board, interface, offset, (access){data, NULL, size}, error);
+}
+
+bool acl_interface_write(acl_board *board, int interface, size_t offset, const void *data,
+                         size_t size, acl_error *error)
+{
+    return move_on_interface(board, interface, offset, (access){NULL, data, size}, error);
+}
+
+bool acl_window_read(acl_board *board, uint64_t address, void *data, size_t size, acl_error *error)
+{
+    return move_in_window(board, address, (access){data, NULL, size}, error);
+}
+
+bool acl_window_write(acl_board *board, uint64_t address, const void *data, size_t size,
+                      acl_error *error)
+{
+    return move_in_window(board, address, (access){NULL, data, size}, error);
+}
+
+acl_board_status acl_interface_await(acl_board *board, int interface, size_t offset,
+                                     acl_awaited awaited, uint64_t timeout, acl_error *error)
+{
+    const uint64_t start = acl_now();
+    for (;;) {
+        /* Taken before the read, so that a thread that was held up still looks once more. */
+        const uint64_t waited = acl_now() - start;
+        uint32_t value = 0;
+        if (!acl_interface_read(board, interface, offset, &value, sizeof value, error) ||
+            (value == ACL_ALL_ONES && !acl_registers_check_link(board, error)))
+            return ACL_BOARD_FAILED;
+        if (awaited == ACL_AWAIT_ONE ? value == 1 : value != 0)
+            return ACL_BOARD_OK;
+        if (waited > timeout)
+            return ACL_BOARD_BUSY;
+        acl_sleep(waited / 4 < LONGEST_PAUSE ? waited / 4 : LONGEST_PAUSE);
+    }
+}
+
+bool acl_registers_read_version(acl_board *board, uint32_t *out_version, acl_error *error)
+{
+    *out_version = 0;
+    if (!acl_interface_read(board, board->kernel_interface, ACL_OFFSET_VERSION, out_version,
+                            sizeof *out_version, error))
+        return false;
+    if (*out_version == ACL_ALL_ONES)
+        return acl_error_set(error, ACL_DEAD_LINK_TEXT);
+    if (*out_version != ACL_INTERFACE_FIXED_ROM && *out_version != ACL_INTERFACE_WINDOW_ROM)
+        return acl_error_set(error, "the kernel interface has the unknown version 0x%08" PRIX32,
+                             *out_version);
+    return true;
+}
+
+/* A read that fails says nothing about the link, nor about the caller's own access. */
+bool acl_registers_check_link(acl_board *board, acl_error *error)
+{
+    uint32_t version = 0;
+    acl_interface_read(board, board->kernel_interface, ACL_OFFSET_VERSION, &version, sizeof version,
+                       NULL);
+    return version != ACL_ALL_ONES || acl_error_set(error, ACL_DEAD_LINK_TEXT);
+}
+
+bool acl_registers_reset(acl_board *board, acl_error *error)
+{
+    pthread_mutex_lock(&board->registers.lock);
+    board->registers.segment = UNKNOWN_SEGMENT;
+    pthread_mutex_unlock(&board->registers.lock);
+
+    if (!acl_interface_put(board, board->kernel_interface, ACL_OFFSET_RESET, 0, error))
+        return false;
+    const acl_board_status status = acl_interface_await(
+        board, board->kernel_interface, ACL_OFFSET_RESET, ACL_AWAIT_NOT_ZERO, RESET_TIMEOUT, error);
+    if (status == ACL_BOARD_BUSY)
+        acl_error_set(error, "the kernels' reset did not end within %" PRIu64 " s",
+                      RESET_TIMEOUT / ACL_SECOND);
+    return status == ACL_BOARD_OK;
+}
