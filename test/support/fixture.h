@@ -96,7 +96,8 @@ class Fixture : public Utest
     }
 
     /* Arguments are values, cl_mem, Local, or any other pointer for USM. */
-    template <typename... Arguments> void set_args(cl_kernel of, const Arguments &...arguments)
+    template <typename... Arguments>
+    void set_args([[maybe_unused]] cl_kernel of, const Arguments &...arguments)
     {
         [[maybe_unused]] cl_uint index = 0;
         (set_arg(of, index++, arguments), ...);

@@ -1,0 +1,42 @@
+if(NOT TARGET acl_test_support)
+  return()
+endif()
+
+add_library(acl_e2e_support STATIC board_test.cpp)
+target_link_libraries(acl_e2e_support PUBLIC acl_test_support)
+target_include_directories(acl_e2e_support PUBLIC ${PROJECT_SOURCE_DIR})
+
+# Tests of behaviour, which must hold whatever kind of board is behind the runtime.
+acl_add_test(e2e LIBRARIES acl_e2e_support SOURCES
+  buffer_test.cpp channel_test.cpp event_test.cpp global_test.cpp host_pipe_test.cpp
+  launch_test.cpp lifetime_test.cpp printf_test.cpp profiler_test.cpp reprogram_test.cpp
+  several_boards_test.cpp usm_test.cpp)
+
+# Tests that take long, or whose subject does not depend on the board.
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+acl_add_test(e2e_once LIBRARIES acl_e2e_support PkgConfig::CJSON SOURCES
+  footprint_test.cpp patience_test.cpp trace_test.cpp)
+
+# e2e_on(KIND SETTING...) runs the behaviour tests again on a board with these settings.
+function(e2e_on kind)
+  add_test(NAME e2e_${kind} COMMAND e2e)
+  # The first run compiles the images that the others reuse.
+  set_tests_properties(e2e_${kind} PROPERTIES TIMEOUT 180 ENVIRONMENT "${ARGN}" DEPENDS e2e)
+endfunction()
+
+e2e_on(yield ACL_STUB_MODE=yield)
+e2e_on(inline ACL_STUB_PROFILE=inline)
+e2e_on(threaded ACL_STUB_PROFILE=threaded)
+e2e_on(signal ACL_STUB_PROFILE=signal)
+e2e_on(ofs ACL_STUB_PROFILE=ofs)
+e2e_on(old_card ACL_STUB_CSR_VERSION=4 ACL_STUB_DUPLEX=half ACL_STUB_LOSE_MEMORY=1
+                ACL_STUB_NEW_HANDLE=1 ACL_STUB_PLL=20nm)
+
+foreach(example device_globals streaming halo_exchange)
+  if(TARGET ${example})
+    add_test(NAME example_${example}
+             COMMAND sh -c [[. "$0" && exec "$@"]] ${PROJECT_BINARY_DIR}/env.sh
+                     ${PROJECT_SOURCE_DIR}/examples/${example}/run.sh $<TARGET_FILE:${example}>)
+    set_tests_properties(example_${example} PROPERTIES TIMEOUT 120)
+  endif()
+endforeach()
