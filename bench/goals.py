@@ -1,0 +1,94 @@
+"""What is measured, and the goal for each figure."""
+
+from dataclasses import dataclass
+from typing import Optional
+
+
+@dataclass(frozen=True)
+class Case:
+    """One run of aclbench."""
+
+    name: str
+    n: Optional[int] = None
+    boards: int = 1
+    one_core: bool = False
+
+
+@dataclass(frozen=True)
+class Row:
+    """A figure is judged as a ratio to PoCL's, as a ratio to `baseline`, or as it stands."""
+
+    title: str
+    case: Case
+    goal: float
+    against_pocl: bool = False
+    baseline: Optional[Case] = None
+    yield_goal: Optional[float] = None  # if it differs from interrupt mode's
+    at_least: bool = False
+    on_peers: bool = True
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    instant: bool  # the software board's kernels finish at once
+    rows: tuple[Row, ...]
+
+
+def share_of_intel(share: float, intel: float, pocl: float) -> float:
+    """A goal that is set against Intel's runtime, as a ratio to PoCL.
+
+    `intel` and `pocl` are their microseconds in one earlier measurement, in which Intel's runtime
+    drove a board whose kernels finish at once."""
+    return share * intel / pocl
+
+
+def versus_pocl(title: str, case: Case, goal: float, yield_goal: Optional[float] = None) -> Row:
+    return Row(title, case, goal, against_pocl=True, yield_goal=yield_goal)
+
+
+def scaling(title: str, case: Case, baseline: Case) -> Row:
+    return Row(title, case, 1.3, baseline=baseline, on_peers=False)
+
+
+SECTIONS = (
+    Section("The runtime alone: kernels finish at once (PoCL's still run)", True, (
+        versus_pocl("Launch and finish, us", Case("launch"),
+                    share_of_intel(1 / 5, 63, 74), share_of_intel(1 / 5, 5.8, 74)),
+        versus_pocl("Each of 10,000 queued launches, us", Case("queued"), 1 / 3),
+        versus_pocl("Each in a chain of 100,000 events, us", Case("chain"), 1 / 3),
+    )),
+    Section("Growth: kernels finish at once", True, (
+        scaling("Each of 1,000,000 waiting launches against 1,000, us",
+                Case("backlog", 1_000_000), Case("backlog", 1000)),
+        scaling("The same out of order, us",
+                Case("unordered-backlog", 1_000_000), Case("unordered-backlog", 1000)),
+        scaling("Launch and finish with 10,000 idle queues against none, us",
+                Case("launch", 10_000), Case("launch")),
+        scaling("Two threads on two boards against one, us",
+                Case("threads", 2, boards=2), Case("threads", 1, boards=2)),
+        Row("Indirect launch with 600 more allocations, ratio", Case("indirect"), 1.05,
+            on_peers=False),
+    )),
+    Section("Real execution", False, (
+        versus_pocl("Launch and finish, us", Case("launch"), 1 / 5),
+        versus_pocl("The same on one core, us", Case("launch", one_core=True), 1 / 2),
+        versus_pocl("Each of 10,000 queued launches, us", Case("queued"), 1 / 2),
+        versus_pocl("Each in a chain of 100,000 events, us", Case("chain"), 1 / 2),
+        versus_pocl("Blocking 4-byte write, us", Case("small-write"),
+                    share_of_intel(1 / 3, 2.1, 50)),
+        Row("Create, use and release a buffer with 10,000 alive against 10, us",
+            Case("buffer-cycle", 10_000), 1.3, baseline=Case("buffer-cycle", 10)),
+        Row("64 MiB write, share of memcpy's speed", Case("write-speed"), 0.95, at_least=True),
+        Row("64 MiB read, share of memcpy's speed", Case("read-speed"), 0.95, at_least=True),
+        versus_pocl("Start to first kernel, us", Case("startup"), 1 / 20),
+        Row("Memory per queued launch, bytes", Case("command-memory"), 500),
+        Row("CPU while waiting 1 s, % of a core", Case("waiting-cpu"), 2),
+    )),
+    Section("Kernels on the software board", False, (
+        versus_pocl("saxpy of 2^20 floats, us", Case("saxpy"), 1),
+        versus_pocl("Reduction of 2^20 floats with barriers, us", Case("reduction"), 1),
+        versus_pocl("Tiled product of 512 by 512 matrices, us", Case("multiply"), 1),
+        versus_pocl("sin, exp, log and pow of 2^20 floats, us", Case("math"), 1),
+    )),
+)
