@@ -76,6 +76,7 @@ void use_this_build()
 void enter_scratch_folder()
 {
     set_env("XDG_CACHE_HOME", scratch_path("cache"));
+    set_env("ACL_LOCK_DIR", scratch);
     if (chdir(scratch.c_str()) != 0) {
         perror(scratch.c_str());
         exit_failed();
