@@ -173,3 +173,32 @@ bool acl_file_replace(const char *path, const void *bytes, size_t size, acl_erro
     const acl_bytes whole = {bytes, size};
     return acl_file_replace_parts(path, &whole, 1, error);
 }
+
+static bool make_folder(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return mkdir(path, 0777) == 0 || errno == EEXIST;
+    errno = ENOTDIR;
+    return S_ISDIR(status.st_mode);
+}
+
+bool acl_file_make_folders(const char *path, acl_error *error)
+{
+    char *partial = strdup(path);
+    bool made = partial != NULL;
+    for (size_t i = 0; made && path[i]; i++) {
+        if (i > 0 && path[i] == '/') {
+            partial[i] = '\0';
+            made = make_folder(partial);
+            partial[i] = '/';
+        }
+    }
+    made = made && make_folder(path);
+    const int cause = errno;
+    free(partial);
+    if (!made)
+        acl_error_set(error, "cannot make the folder %s: %s", path, strerror(cause));
+    errno = cause;
+    return made;
+}

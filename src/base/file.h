@@ -21,6 +21,8 @@ bool acl_file_replace(const char *path, const void *bytes, size_t size, acl_erro
 /* The same for content in several parts, which saves joining them. */
 bool acl_file_replace_parts(const char *path, const acl_bytes *parts, size_t count,
                             acl_error *error);
+/* Makes the folder and any missing parents. A failure also sets errno. */
+bool acl_file_make_folders(const char *path, acl_error *error);
 /* Writes every byte, or sets errno. */
 bool acl_file_write_all(int file, const void *bytes, size_t size);
 
