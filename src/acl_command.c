@@ -66,7 +66,7 @@ static bool attach(acl_edge *edge, acl_event *source, acl_event *target, bool *f
         *failed |= acl_event_status(source) < 0;
         return false;
     }
-    edge->source = source;
+    edge->source = source->device == target->device ? source : NULL;
     acl_list_append(&source->dependents, &edge->link);
     return true;
 }
@@ -197,9 +197,10 @@ static void reconsider(acl_event *event)
         acl_command_make_ready(event);
 }
 
-void acl_edge_deliver(const acl_edge *edge)
+void acl_edge_deliver(acl_edge *edge)
 {
     acl_event *target = edge->target;
+    edge->source = NULL;
     target->unmet--;
     target->cancelled |= edge->failed;
     reconsider(target);
@@ -270,7 +271,7 @@ void acl_command_cancel(acl_event *event)
 {
     /* The commands already behind it count on its results. Later ones start afresh. */
     acl_event *next = acl_command_successor(event);
-    if (next && next->waits_for_turn) {
+    if (next && !acl_queue_has(event->queue, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)) {
         next->cancelled = true;
         reconsider(next);
     }

@@ -56,6 +56,6 @@ acl_event *acl_command_successor(const acl_event *event);
 /* Resolves every edge from `source`. Those to other devices go to the scheduler's outbox. */
 void acl_edges_resolve(acl_event *source, bool failed);
 /* Tells the target of a resolved edge, under the target's lock. */
-void acl_edge_deliver(const acl_edge *edge);
+void acl_edge_deliver(acl_edge *edge);
 
 #endif

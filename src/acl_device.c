@@ -64,7 +64,7 @@ static bool open_board(acl_device *device, acl_error *error)
     pthread_mutex_lock(&device->lock);
     acl_scheduler_configure(&device->scheduler, device->facts.abilities.full_duplex);
     acl_residency_open(&device->residency, device->found);
-    acl_crew_open(&device->progress.crew);
+    acl_crew_open(device);
     device->progress.small_jobs_are_quick = false;
     pthread_mutex_unlock(&device->lock);
     return true;

@@ -97,6 +97,12 @@ void acl_device_op_remove(acl_device_op_queue *queue, acl_device_op *op);
 /* Whether an operation of kind `later` waits for an unfinished one of kind `earlier`. */
 bool acl_device_op_conflicts(acl_device_op_kind later, acl_device_op_kind earlier,
                              bool full_duplex);
+/* Whether a reprogram or a take-over is unfinished. */
+static inline bool acl_device_op_image_will_change(const acl_device_op_queue *queue)
+{
+    return queue->occupied & (1U << ACL_OP_CLASS_PROGRAM);
+}
+
 bool acl_device_op_replaces_image(const acl_device_op *op);
 const char *acl_device_op_name(acl_device_op_kind kind);
 

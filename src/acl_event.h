@@ -23,7 +23,7 @@ typedef enum acl_event_time {
 typedef struct acl_edge {
     acl_list link;
     acl_event *target;
-    const acl_event *source; /* only ever compared */
+    const acl_event *source; /* NULL once resolved, and if it is another device's */
     bool failed;
 } acl_edge;
 

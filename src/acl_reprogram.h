@@ -33,7 +33,6 @@ typedef struct acl_residency {
     acl_occupant loaded;  /* on the board now */
     acl_occupant planned; /* on the board once all admitted operations are done */
     bool unusable;        /* programming or a reset failed, and only programming can mend that */
-    bool retry_planned;
     bool every_launch;
     bool eager;
     bool preserve_globals;
@@ -52,15 +51,15 @@ void acl_residency_close(acl_residency *residency);
 
 acl_reprogram_reason acl_reprogram_decide(const acl_device *device, const acl_tenant *tenant,
                                           acl_use use);
-/* Records that the use was admitted, with the operation that `reason` calls for. */
-void acl_reprogram_plan(acl_device *device, acl_tenant *tenant, acl_reprogram_reason reason);
+/* Records that an operation was admitted which gives the board to this tenant. */
+void acl_reprogram_plan(acl_device *device, const acl_tenant *tenant);
 void acl_reprogram_explain(const acl_device_op *op, char *text, size_t size);
+/* As such an operation starts: a take-over becomes a reprogram if its image is not there after all. */
+void acl_reprogram_confirm(acl_device *device, acl_device_op *op);
 /* Runs a reprogram or a take-over, with no lock held. */
-cl_int acl_reprogram_run(acl_device *device, acl_device_op *op, acl_error *error);
-/* Records how it went. */
-void acl_reprogram_end(acl_device *device, const acl_device_op *op, bool succeeded);
-/* Records that the board holds no usable image, and forgets what was planned. */
-void acl_residency_lose(acl_residency *residency);
+cl_int acl_reprogram_run(acl_device *device, const acl_device_op *op, acl_error *error);
+/* After such an operation has left the queue, whether or not it did what was planned. */
+void acl_reprogram_end(acl_device *device);
 
 static inline bool acl_residency_holds(const acl_residency *residency, const acl_tenant *tenant)
 {

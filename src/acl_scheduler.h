@@ -24,6 +24,7 @@ typedef struct acl_scheduler {
     acl_list slots;  /* hardware kernels that have launches */
     acl_list outbox; /* resolved edges to other devices' events */
     size_t launches_in_flight;
+    uint64_t launches_started;
     unsigned jobs_running;
     unsigned kernel_side_jobs; /* started jobs that a reset must wait for */
     bool kernels_offline;      /* being programmed or reset */
@@ -61,8 +62,12 @@ void acl_scheduler_run_job(acl_device *device, acl_device_op *op);
 /* Starts an operation that belongs to no group. */
 void acl_scheduler_submit_job(acl_device *device, acl_device_op *op);
 void acl_scheduler_mark_running(acl_device *device, acl_device_op *op);
-/* Ends the operation. The last of a group ends its command, as does a failure, which `cause`
+/* Records that the operation has ended, and takes it off the queue. */
+void acl_scheduler_close_op(acl_device *device, acl_device_op *op, bool succeeded);
+/* Ends the operation of a group. The last of a group ends its command, as does a failure, which `cause`
  * explains unless it is NULL. */
 void acl_scheduler_end_op(acl_device *device, acl_device_op *op, cl_int status, const char *cause);
+/* Ends the command likewise, giving up the operations that it has not started. */
+void acl_scheduler_end_command(acl_event *event, cl_int status, const char *cause);
 
 #endif
