@@ -156,6 +156,17 @@ acl_tenant *acl_program_retain_tenant(acl_program *program, const acl_device *de
     return tenant;
 }
 
+acl_image *acl_program_retain_image(acl_program *program, const acl_device *device)
+{
+    const acl_program_target *target = acl_program_target_on(program, device);
+    if (!target)
+        return NULL;
+    pthread_mutex_lock(&program->lock);
+    acl_image *image = target->image ? acl_image_retain(target->image) : NULL;
+    pthread_mutex_unlock(&program->lock);
+    return image;
+}
+
 void acl_program_load_eagerly(acl_program *program, const acl_device *device)
 {
     acl_tenant *tenant = acl_program_retain_tenant(program, device);

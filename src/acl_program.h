@@ -88,6 +88,8 @@ cl_int acl_program_link(acl_context *context, acl_device_list devices, const cha
 acl_context *acl_program_context(const acl_program *program);
 /* NULL if the device is not the program's. Read the target under the program's lock. */
 acl_program_target *acl_program_target_on(const acl_program *program, const acl_device *device);
+/* The program's binary for this device, retained, or NULL. */
+acl_image *acl_program_retain_image(acl_program *program, const acl_device *device);
 /* The program's executable on this device, retained (see acl_tenant_release), or NULL. */
 acl_tenant *acl_program_retain_tenant(acl_program *program, const acl_device *device);
 

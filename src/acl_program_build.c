@@ -146,21 +146,10 @@ static void make_binary(program_job *job, acl_device *device, const acl_build_fi
         acl_program_load_eagerly(job->program, device);
 }
 
-static acl_image *retain_image(acl_program *program, const acl_device *device)
-{
-    const acl_program_target *target = acl_program_target_on(program, device);
-    if (!target)
-        return NULL;
-    pthread_mutex_lock(&program->lock);
-    acl_image *image = target->image ? acl_image_retain(target->image) : NULL;
-    pthread_mutex_unlock(&program->lock);
-    return image;
-}
-
 /* An executable stays as it is, so that its device globals keep their values. */
 static void build_from_binary(program_job *job, acl_device *device)
 {
-    acl_image *image = retain_image(job->program, device);
+    acl_image *image = acl_program_retain_image(job->program, device);
     if (!image) {
         char *log = NULL;
         add_to_log(&log, "the program has no binary for this device");
@@ -301,7 +290,7 @@ static cl_int gather_inputs(acl_context *context, const acl_device *device,
     const char *lacking = NULL;
     for (size_t i = 0; i < count; i++) {
         const char *name = inputs->names.items[i];
-        acl_image *image = retain_image(programs[i], device);
+        acl_image *image = acl_program_retain_image(programs[i], device);
         if (image && !image->design) {
             inputs->files[inputs->count] = (acl_build_file){name, image->bytes, image->size};
             inputs->images[inputs->count++] = image;

@@ -1,0 +1,130 @@
+/* What the entry points share. Each checks its handles and arguments, and calls the core. */
+#ifndef ACL_API_API_H
+#define ACL_API_API_H
+
+#include "acl_context.h"
+#include "acl_event.h"
+#include "acl_program.h"
+#include "acl_queue.h"
+#include "acl_trace.h"
+
+/* The first line of an entry point. */
+#define ACL_ENTRY() ACL_TRACE_API(__func__)
+
+/* Returns from the function with the code of a step that fails. */
+#define ACL_TRY(step)                                                                              \
+    do {                                                                                           \
+        const cl_int acl_try_code = (step);                                                        \
+        if (acl_try_code != CL_SUCCESS)                                                            \
+            return acl_try_code;                                                                   \
+    } while (0)
+
+/* Reports a handle that is not of this kind, and returns the kind's error code. */
+cl_int acl_invalid_handle(const void *handle, acl_kind kind);
+
+static inline cl_int acl_check_handle(const void *handle, acl_kind kind)
+{
+    return acl_object_is(handle, kind) ? CL_SUCCESS : acl_invalid_handle(handle, kind);
+}
+
+/* clRetain*. */
+static inline cl_int acl_retain_handle(void *handle, acl_kind kind)
+{
+    ACL_TRY(acl_check_handle(handle, kind));
+    acl_object_retain_handle(handle);
+    return CL_SUCCESS;
+}
+
+/* clRelease*. If `out_was_last`, the caller goes on to call the type's release function. */
+static inline cl_int acl_release_handle(void *handle, acl_kind kind, bool *out_was_last)
+{
+    ACL_TRY(acl_check_handle(handle, kind));
+    const acl_handle_drop drop = acl_object_drop_handle(handle);
+    *out_was_last = drop == ACL_HANDLE_WAS_LAST;
+    return drop == ACL_HANDLE_NOT_HELD ? acl_invalid_handle(handle, kind) : CL_SUCCESS;
+}
+
+static inline void acl_set_errcode(cl_int *errcode_ret, cl_int code)
+{
+    if (errcode_ret)
+        *errcode_ret = code;
+}
+
+/* For a call that creates nothing and has only a code to give. */
+static inline void *acl_no_object(cl_int *errcode_ret, cl_int code)
+{
+    acl_set_errcode(errcode_ret, code);
+    return NULL;
+}
+
+/* Sets up the dispatch table, so every way to a first handle goes through it. */
+acl_platform *acl_api_platform(void);
+/* NULL stands for the one platform. */
+cl_int acl_check_platform(cl_platform_id platform);
+/* The devices of a type, which stay the platform's. */
+cl_int acl_find_devices(cl_device_type type, acl_device_list *out_devices);
+
+/* CL_INVALID_VALUE if `pointer` is NULL. `name` is the parameter's. */
+cl_int acl_check_given(acl_context *context, const void *pointer, const char *name);
+/* CL_INVALID_VALUE unless the list and its count are both given, or both absent. */
+cl_int acl_check_list(acl_context *context, const void *list, cl_uint count, const char *name);
+/* The same, but they must be given. */
+cl_int acl_check_required_list(acl_context *context, const void *list, cl_uint count,
+                               const char *name);
+/* CL_INVALID_VALUE for user data without a callback. */
+cl_int acl_check_callback_data(acl_context *context, bool has_callback, const void *user_data);
+/* CL_INVALID_CONTEXT unless an object's context, `owner`, is `context`. */
+cl_int acl_check_same_context(acl_context *context, const acl_context *owner, const char *noun);
+/* CL_INVALID_DEVICE unless it is one of the context's. */
+cl_int acl_check_context_device(acl_context *context, cl_device_id device);
+/* Whether `size` bytes at `offset` lie within `total`, with no overflow. */
+static inline bool acl_range_fits(size_t offset, size_t size, size_t total)
+{
+    return offset <= total && size <= total - offset;
+}
+
+enum { ACL_MOST_DEVICES = 128 };
+
+/* The application's devices without repeats. */
+typedef struct acl_device_set {
+    acl_device *items[ACL_MOST_DEVICES];
+    size_t count;
+} acl_device_set;
+
+/* Each must be among `allowed`, which are all chosen if there is no list. */
+cl_int acl_choose_devices(acl_context *context, acl_device_list allowed, const cl_device_id *list,
+                          cl_uint count, acl_device_set *out_set);
+
+static inline acl_device_list acl_listed(const acl_device_set *set)
+{
+    return (acl_device_list){set->items, set->count};
+}
+
+static inline acl_device_list acl_devices_of(const acl_context *context)
+{
+    return (acl_device_list){context->devices, context->device_count};
+}
+
+cl_int acl_check_wait_list(const acl_enqueue *request);
+
+/* Checks the queue and the wait list. */
+static inline cl_int acl_check_request(const acl_enqueue *request)
+{
+    ACL_TRY(acl_check_handle(request->queue, ACL_KIND_QUEUE));
+    return request->wait_count || request->waits ? acl_check_wait_list(request) : CL_SUCCESS;
+}
+
+/* Checks a request that moves data to or from a global or a pipe that a program has by name. */
+cl_int acl_check_named_access(const acl_enqueue *request, cl_program program, const char *name,
+                              const void *data);
+
+/* The request of an entry point, from the names that every clEnqueue function gives them. */
+#define ACL_REQUEST(command_type, is_blocking)                                                     \
+    (&(const acl_enqueue){.queue = command_queue,                                                  \
+                          .type = (command_type),                                                  \
+                          .blocking = (is_blocking) != CL_FALSE,                                   \
+                          .wait_count = num_events_in_wait_list,                                   \
+                          .waits = event_wait_list,                                                \
+                          .out_event = event})
+
+#endif

@@ -1,0 +1,122 @@
+/* Events, user events and profiling. */
+#include "api/api.h"
+#include "api/query.h"
+
+cl_event clCreateUserEvent(cl_context context, cl_int *errcode_ret)
+{
+    ACL_ENTRY();
+    acl_event *event = NULL;
+    cl_int code = acl_check_handle(context, ACL_KIND_CONTEXT);
+    if (code == CL_SUCCESS)
+        code = acl_event_create_user(context, &event);
+    acl_set_errcode(errcode_ret, code);
+    return event;
+}
+
+cl_int clSetUserEventStatus(cl_event event, cl_int execution_status)
+{
+    ACL_ENTRY();
+    ACL_TRY(acl_check_handle(event, ACL_KIND_EVENT));
+    if (event->type != CL_COMMAND_USER)
+        return acl_fail(event->context, CL_INVALID_EVENT, "the event is not a user event");
+    if (execution_status > CL_COMPLETE)
+        return acl_fail(event->context, CL_INVALID_VALUE,
+                        "a user event can be set to CL_COMPLETE or an error, and not to %d",
+                        execution_status);
+    return acl_event_set_user_status(event, execution_status);
+}
+
+cl_int clRetainEvent(cl_event event)
+{
+    return acl_retain_handle(event, ACL_KIND_EVENT);
+}
+
+cl_int clReleaseEvent(cl_event event)
+{
+    ACL_ENTRY();
+    bool was_last = false;
+    ACL_TRY(acl_release_handle(event, ACL_KIND_EVENT, &was_last));
+    if (was_last)
+        acl_event_release(event);
+    return CL_SUCCESS;
+}
+
+cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list)
+{
+    ACL_ENTRY();
+    ACL_TRY(acl_check_required_list(NULL, event_list, num_events, "event_list"));
+    for (cl_uint i = 0; i < num_events; i++) {
+        ACL_TRY(acl_check_handle(event_list[i], ACL_KIND_EVENT));
+        ACL_TRY(acl_check_same_context(event_list[0]->context, event_list[i]->context, "event"));
+    }
+    return acl_events_wait(event_list, num_events);
+}
+
+cl_int clSetEventCallback(cl_event event, cl_int command_exec_callback_type,
+                          acl_event_callback pfn_notify, void *user_data)
+{
+    ACL_ENTRY();
+    ACL_TRY(acl_check_handle(event, ACL_KIND_EVENT));
+    const cl_int status = command_exec_callback_type;
+    if (!pfn_notify)
+        return acl_fail(event->context, CL_INVALID_VALUE, "pfn_notify is NULL");
+    if (status != CL_SUBMITTED && status != CL_RUNNING && status != CL_COMPLETE)
+        return acl_fail(event->context, CL_INVALID_VALUE, "status %d cannot have a callback",
+                        status);
+    return acl_event_add_callback(event, status, pfn_notify, user_data);
+}
+
+cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_value_size,
+                      void *param_value, size_t *param_value_size_ret)
+{
+    ACL_ENTRY();
+    ACL_TRY(acl_check_handle(event, ACL_KIND_EVENT));
+    const acl_query *query = ACL_QUERY(event->context);
+    switch (param_name) {
+    case CL_EVENT_COMMAND_QUEUE:
+        return ACL_ANSWER(query, cl_command_queue, event->queue);
+    case CL_EVENT_CONTEXT:
+        return ACL_ANSWER(query, cl_context, event->context);
+    case CL_EVENT_COMMAND_TYPE:
+        return ACL_ANSWER(query, cl_command_type, event->type);
+    case CL_EVENT_COMMAND_EXECUTION_STATUS:
+        return ACL_ANSWER(query, cl_int, acl_event_poll(event));
+    case CL_EVENT_REFERENCE_COUNT:
+        return ACL_ANSWER(query, cl_uint, acl_object_handles(&event->object));
+    default:
+        return acl_answer_unknown(query);
+    }
+}
+
+static cl_int answer_time(const acl_query *query, const acl_event *event, acl_event_time time)
+{
+    if (!event->queue || !event->profiled)
+        return acl_fail(event->context, CL_PROFILING_INFO_NOT_AVAILABLE,
+                        "the event is not from a queue with CL_QUEUE_PROFILING_ENABLE");
+    if (acl_event_status(event) != CL_COMPLETE)
+        return acl_fail(event->context, CL_PROFILING_INFO_NOT_AVAILABLE,
+                        "the command has not completed");
+    return ACL_ANSWER(query, cl_ulong, event->times[time]);
+}
+
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name,
+                               size_t param_value_size, void *param_value,
+                               size_t *param_value_size_ret)
+{
+    ACL_ENTRY();
+    ACL_TRY(acl_check_handle(event, ACL_KIND_EVENT));
+    const acl_query *query = ACL_QUERY(event->context);
+    switch (param_name) {
+    case CL_PROFILING_COMMAND_QUEUED:
+        return answer_time(query, event, ACL_TIME_QUEUED);
+    case CL_PROFILING_COMMAND_SUBMIT:
+        return answer_time(query, event, ACL_TIME_SUBMITTED);
+    case CL_PROFILING_COMMAND_START:
+        return answer_time(query, event, ACL_TIME_STARTED);
+    case CL_PROFILING_COMMAND_END:
+    case CL_PROFILING_COMMAND_COMPLETE:
+        return answer_time(query, event, ACL_TIME_ENDED);
+    default:
+        return acl_answer_unknown(query);
+    }
+}

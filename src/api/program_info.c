@@ -1,0 +1,122 @@
+/* The queries of programs and of their builds. */
+#include "api/api.h"
+#include "api/query.h"
+
+#include <string.h>
+
+static cl_int answer_binaries(const acl_query *query, acl_program *program)
+{
+    const bool sizes = query->name == CL_PROGRAM_BINARY_SIZES;
+    ACL_TRY(acl_answer_size(query, program->device_count *
+                                       (sizes ? sizeof(size_t) : sizeof(unsigned char *))));
+    for (size_t i = 0; query->value && i < program->device_count; i++) {
+        acl_image *image = acl_program_retain_image(program, program->devices[i]);
+        const size_t size = image && image->bytes ? image->size : 0;
+        if (sizes)
+            ((size_t *)query->value)[i] = size;
+        else if (size > 0 && ((unsigned char **)query->value)[i])
+            memcpy(((unsigned char **)query->value)[i], image->bytes, size);
+        acl_image_release(image);
+    }
+    return CL_SUCCESS;
+}
+
+static cl_int answer_names(const acl_query *query, acl_program *program,
+                           cl_int (*list)(acl_program *, acl_words *), bool count_only)
+{
+    acl_words names;
+    cl_int code = list(program, &names);
+    if (code == CL_SUCCESS)
+        code = count_only ? ACL_ANSWER(query, size_t, names.count)
+                          : acl_answer_words(query, &names, ';');
+    acl_words_free(&names);
+    return code;
+}
+
+cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, size_t param_value_size,
+                        void *param_value, size_t *param_value_size_ret)
+{
+    ACL_ENTRY();
+    ACL_TRY(acl_check_handle(program, ACL_KIND_PROGRAM));
+    const acl_query *query = ACL_QUERY(program->context);
+    switch (param_name) {
+    case CL_PROGRAM_REFERENCE_COUNT:
+        return ACL_ANSWER(query, cl_uint, acl_object_handles(&program->object));
+    case CL_PROGRAM_CONTEXT:
+        return ACL_ANSWER(query, cl_context, program->context);
+    case CL_PROGRAM_NUM_DEVICES:
+        return ACL_ANSWER(query, cl_uint, (cl_uint)program->device_count);
+    case CL_PROGRAM_DEVICES:
+        return acl_answer_bytes(query, program->devices,
+                                program->device_count * sizeof(cl_device_id));
+    case CL_PROGRAM_SOURCE:
+        return acl_answer_text(query, program->origin == ACL_ORIGIN_SOURCE ? program->text : NULL);
+    case CL_PROGRAM_IL:
+        return acl_answer_bytes(query, program->text,
+                                program->origin == ACL_ORIGIN_IL ? program->text_size : 0);
+    case CL_PROGRAM_BINARY_SIZES:
+    case CL_PROGRAM_BINARIES:
+        return answer_binaries(query, program);
+    case CL_PROGRAM_NUM_KERNELS:
+        return answer_names(query, program, acl_program_kernel_names, true);
+    case CL_PROGRAM_KERNEL_NAMES:
+        return answer_names(query, program, acl_program_kernel_names, false);
+    case CL_PROGRAM_NUM_HOST_PIPES_INTEL:
+        return answer_names(query, program, acl_program_host_pipe_names, true);
+    case CL_PROGRAM_HOST_PIPE_NAMES_INTEL:
+        return answer_names(query, program, acl_program_host_pipe_names, false);
+    case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
+    case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
+        return ACL_ANSWER(query, cl_bool, CL_FALSE);
+    default:
+        return acl_answer_unknown(query);
+    }
+}
+
+static size_t size_of_globals(const acl_image *image)
+{
+    size_t total = 0;
+    for (size_t i = 0; image && image->design && i < image->design->global_count; i++)
+        total += image->design->globals[i].size;
+    return total;
+}
+
+static cl_int answer_build(const acl_query *query, const acl_program_target *target)
+{
+    switch (query->name) {
+    case CL_PROGRAM_BUILD_STATUS:
+        return ACL_ANSWER(query, cl_build_status, target->status);
+    case CL_PROGRAM_BUILD_OPTIONS:
+        return acl_answer_text(query, target->options);
+    case CL_PROGRAM_BUILD_LOG:
+        return acl_answer_text(query, target->log);
+    case CL_PROGRAM_BINARY_TYPE:
+        return ACL_ANSWER(query, cl_program_binary_type,
+                          target->image ? target->image->type : CL_PROGRAM_BINARY_TYPE_NONE);
+    case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
+        return ACL_ANSWER(query, size_t, size_of_globals(target->image));
+    default:
+        return acl_answer_unknown(query);
+    }
+}
+
+cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device,
+                             cl_program_build_info param_name, size_t param_value_size,
+                             void *param_value, size_t *param_value_size_ret)
+{
+    ACL_ENTRY();
+    ACL_TRY(acl_check_handle(program, ACL_KIND_PROGRAM));
+    const acl_program_target *target = acl_program_target_on(program, device);
+    if (!target)
+        return acl_fail(program->context, CL_INVALID_DEVICE, "%p is not a device of the program",
+                        (void *)device);
+    /* The context's callback must not run under the lock. */
+    pthread_mutex_lock(&program->lock);
+    const cl_int code = answer_build(ACL_QUERY(NULL), target);
+    pthread_mutex_unlock(&program->lock);
+    if (code != CL_SUCCESS)
+        return acl_fail(program->context, code,
+                        "build query 0x%X is unknown, or its answer does not fit %zu bytes",
+                        param_name, param_value_size);
+    return CL_SUCCESS;
+}
