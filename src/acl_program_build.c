@@ -332,9 +332,9 @@ cl_int acl_program_link(acl_context *context, acl_device_list devices, const cha
                         acl_program *const *inputs, size_t input_count, acl_program **out_program)
 {
     const bool library = acl_build_options_have(options, "-create-library");
-    program_job job = {
-        .kind = &linking,
-        .request = {.goal = library ? ACL_BUILD_LIBRARY : ACL_BUILD_EXECUTABLE, .options = options}};
+    program_job job = {.kind = &linking,
+                       .request = {.goal = library ? ACL_BUILD_LIBRARY : ACL_BUILD_EXECUTABLE,
+                                   .options = options}};
     cl_int code = acl_program_create(context, ACL_ORIGIN_LINK, devices, &job.program);
     if (code == CL_SUCCESS)
         code = link_for_devices(&job, inputs, input_count);

@@ -83,7 +83,9 @@ static inline bool acl_range_fits(size_t offset, size_t size, size_t total)
     return offset <= total && size <= total - offset;
 }
 
-enum { ACL_MOST_DEVICES = 128 };
+enum {
+    ACL_MOST_DEVICES = 128
+};
 
 /* The application's devices without repeats. */
 typedef struct acl_device_set {

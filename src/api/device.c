@@ -164,7 +164,8 @@ cl_bitfield acl_device_usm_capabilities(acl_device *device, acl_mem_type type)
     if (type == ACL_MEM_USM_DEVICE)
         return CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL;
     const acl_board_abilities abilities = facts_of(device).abilities;
-    const unsigned board = type == ACL_MEM_USM_HOST ? abilities.host_memory : abilities.shared_memory;
+    const unsigned board =
+        type == ACL_MEM_USM_HOST ? abilities.host_memory : abilities.shared_memory;
     if (!(board & AOCL_MMD_MEM_CAPABILITY_SUPPORTED))
         return 0;
     cl_bitfield capabilities = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL;
@@ -231,7 +232,8 @@ static cl_int answer_from_board(const acl_query *query, acl_device *device)
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
         return ACL_ANSWER(query, cl_ulong, facts_of(device).max_allocation_size);
     case CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL:
-        return ACL_ANSWER(query, cl_bitfield, acl_device_usm_capabilities(device, ACL_MEM_USM_HOST));
+        return ACL_ANSWER(query, cl_bitfield,
+                          acl_device_usm_capabilities(device, ACL_MEM_USM_HOST));
     case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL:
         return ACL_ANSWER(query, cl_bitfield,
                           acl_device_usm_capabilities(device, ACL_MEM_USM_DEVICE));

@@ -161,7 +161,10 @@ const cl_icd_dispatch acl_dispatch = {
     SLOT(clSetContextDestructorCallback),
 };
 
-#define EXTENSION(function) {#function, (void *)(function)}
+#define EXTENSION(function)                                                                        \
+    {                                                                                              \
+#function, (void *)(function)                                                              \
+    }
 
 static const struct {
     const char *name;

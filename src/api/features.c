@@ -57,7 +57,9 @@ static const feature features[] = {
     {ACL_INTERMEDIATE_LANGUAGES, WITH_COMPILER, {VERSION(1, 2), "SPIR-V"}},
 };
 
-enum { FEATURE_COUNT = sizeof features / sizeof *features };
+enum {
+    FEATURE_COUNT = sizeof features / sizeof *features
+};
 
 bool acl_device_has_compiler(const acl_device *device)
 {

@@ -117,7 +117,8 @@ cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint arg_index, const 
 static cl_int check_svm_support(const acl_kernel *kernel)
 {
     if (!acl_context_has(kernel->context, acl_device_has_svm))
-        return acl_fail(kernel->context, CL_INVALID_OPERATION, "no device of the context offers SVM");
+        return acl_fail(kernel->context, CL_INVALID_OPERATION,
+                        "no device of the context offers SVM");
     return CL_SUCCESS;
 }
 
@@ -164,7 +165,8 @@ static cl_int list_pointers(acl_kernel *kernel, bool svm, size_t size, const voi
     if (svm)
         ACL_TRY(check_svm_support(kernel));
     if ((size > 0 && !value) || size % sizeof(void *) != 0)
-        return acl_fail(kernel->context, CL_INVALID_VALUE, "the setting takes an array of pointers");
+        return acl_fail(kernel->context, CL_INVALID_VALUE,
+                        "the setting takes an array of pointers");
     return acl_kernel_list_pointers(kernel, svm, value, size / sizeof(void *));
 }
 

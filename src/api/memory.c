@@ -4,7 +4,9 @@
 
 #include <inttypes.h>
 
-enum { LARGEST_PATTERN = 128 };
+enum {
+    LARGEST_PATTERN = 128
+};
 
 cl_int acl_check_memory_flags(acl_context *context, cl_mem_flags flags, cl_mem_flags valid)
 {
@@ -58,7 +60,8 @@ cl_int acl_check_buffer(acl_context *context, cl_mem buffer)
 
 cl_int acl_check_host_access(const acl_mem *buffer, cl_map_flags access)
 {
-    if ((access & CL_MAP_READ) && (buffer->flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)))
+    if ((access & CL_MAP_READ) &&
+        (buffer->flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)))
         return acl_fail(buffer->context, CL_INVALID_OPERATION,
                         "the buffer's flags do not let the host read it");
     if ((access & ~(cl_map_flags)CL_MAP_READ) &&

@@ -113,7 +113,8 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
                                      cl_int *errcode_ret)
 {
     ACL_ENTRY();
-    const acl_binaries given = {{device_list, num_devices}, binaries, lengths, binary_status, false};
+    const acl_binaries given = {
+        {device_list, num_devices}, binaries, lengths, binary_status, false};
     return create_with_binaries(context, &given, errcode_ret);
 }
 

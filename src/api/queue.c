@@ -52,7 +52,8 @@ static cl_int create_with_list(acl_context *context, acl_device *device,
         else if (list[count] == CL_QUEUE_SIZE && !has_size)
             has_size = true;
         else
-            return acl_fail(context, CL_INVALID_VALUE, "queue property 0x%llX is unknown or repeated",
+            return acl_fail(context, CL_INVALID_VALUE,
+                            "queue property 0x%llX is unknown or repeated",
                             (unsigned long long)list[count]);
     }
     const cl_command_queue_properties properties = bits ? *bits : 0;

@@ -11,9 +11,8 @@ typedef struct rectangle_end {
 static rectangle_end buffer_end(cl_mem buffer, const size_t *origin, size_t row_pitch,
                                 size_t slice_pitch)
 {
-    return (rectangle_end){{.buffer = buffer, .row_pitch = row_pitch, .slice_pitch = slice_pitch},
-                           origin,
-                           0};
+    return (rectangle_end){
+        {.buffer = buffer, .row_pitch = row_pitch, .slice_pitch = slice_pitch}, origin, 0};
 }
 
 static rectangle_end host_end(const void *pointer, const size_t *origin, size_t row_pitch,
@@ -40,18 +39,20 @@ static cl_int settle_pitches(acl_context *context, acl_place *place, const size_
     if (place->row_pitch == 0)
         place->row_pitch = region[0];
     if (place->row_pitch < region[0])
-        return acl_fail(context, CL_INVALID_VALUE, "a row pitch of %zu is less than a row, %zu bytes",
-                        place->row_pitch, region[0]);
+        return acl_fail(context, CL_INVALID_VALUE,
+                        "a row pitch of %zu is less than a row, %zu bytes", place->row_pitch,
+                        region[0]);
     size_t slice = 0;
     if (__builtin_mul_overflow(region[1], place->row_pitch, &slice))
         return acl_fail(context, CL_INVALID_VALUE, "the region is larger than any memory");
     if (place->slice_pitch == 0)
         place->slice_pitch = slice;
     if (place->slice_pitch < slice || place->slice_pitch % place->row_pitch != 0)
-        return acl_fail(context, CL_INVALID_VALUE,
-                        "a slice pitch of %zu is less than a slice, %zu bytes, or is not a multiple "
-                        "of the row pitch, %zu",
-                        place->slice_pitch, slice, place->row_pitch);
+        return acl_fail(
+            context, CL_INVALID_VALUE,
+            "a slice pitch of %zu is less than a slice, %zu bytes, or is not a multiple "
+            "of the row pitch, %zu",
+            place->slice_pitch, slice, place->row_pitch);
     return CL_SUCCESS;
 }
 

@@ -47,8 +47,10 @@ static cl_int check_svm_request(const acl_enqueue *request)
 static cl_int check_svm_range(const acl_queue *queue, const void *pointer, size_t size)
 {
     acl_usm_info info;
-    if (!acl_usm_describe(queue->context, pointer, &info) || info.options.type == ACL_MEM_USM_DEVICE)
-        return acl_fail(queue->context, CL_INVALID_VALUE, "%p is not in an SVM allocation", pointer);
+    if (!acl_usm_describe(queue->context, pointer, &info) ||
+        info.options.type == ACL_MEM_USM_DEVICE)
+        return acl_fail(queue->context, CL_INVALID_VALUE, "%p is not in an SVM allocation",
+                        pointer);
     return acl_check_pointer_range(queue, pointer, size, "the SVM pointer");
 }
 

@@ -75,8 +75,8 @@ static cl_int map(const acl_enqueue *request, cl_mem buffer, cl_map_flags flags,
         return acl_fail(buffer->context, CL_INVALID_VALUE, "a mapping cannot be empty");
     ACL_TRY(acl_check_map_flags(buffer->context, flags));
     ACL_TRY(acl_check_host_access(buffer, flags));
-    return acl_enqueue_map(request, buffer, flags ? flags : CL_MAP_READ | CL_MAP_WRITE, offset, size,
-                           out_pointer);
+    return acl_enqueue_map(request, buffer, flags ? flags : CL_MAP_READ | CL_MAP_WRITE, offset,
+                           size, out_pointer);
 }
 
 void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_map,
