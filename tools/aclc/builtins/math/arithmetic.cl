@@ -59,7 +59,12 @@ BUILTIN realn minmag(realn x, realn y)
     return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y);
 }
 
-#if WIDTH > 1
+#if WIDTH == 1
+BUILTIN real normalize(real x)
+{
+    return x != x ? x : sign(x);
+}
+#else
 BUILTIN realn smoothstep(real edge0, real edge1, realn x)
 {
     return smoothstep((realn)edge0, (realn)edge1, x);

@@ -1,0 +1,53 @@
+/* The library defines every overload that clang's header declares. */
+#include "support/process.h"
+
+#include <unordered_set>
+
+using acl_test::contains;
+
+namespace
+{
+
+/* What follows each `start` in the text, up to `end`. */
+std::vector<std::string> all_between(const std::string &text, const std::string &start, char end)
+{
+    std::vector<std::string> parts;
+    for (size_t at = text.find(start); at != std::string::npos; at = text.find(start, at)) {
+        at += start.size();
+        parts.push_back(text.substr(at, text.find(end, at) - at));
+    }
+    return parts;
+}
+
+bool is_left_out(const std::string &name)
+{
+    const bool lowered_by_the_compiler = contains(name, "get_") || contains(name, "barrier");
+    return lowered_by_the_compiler || contains(name, "ocl_image");
+}
+
+} // namespace
+
+TEST_GROUP(Library){};
+
+TEST(Library, DefinesAllOfOpenClC12)
+{
+    acl_test::write_file("empty.cl", "");
+    const acl_test::CommandResult header = acl_test::run_command(
+        {"clang-15", "-target", "spir64", "-cl-std=CL1.2", "-cl-no-stdinc", "-include",
+         "opencl-c.h", "-Xclang",
+         "-cl-ext=-all,+cl_khr_fp64,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics",
+         "-U__SPIR__", "-fsyntax-only", "-Xclang", "-ast-dump=json", "empty.cl"});
+    const acl_test::CommandResult library =
+        acl_test::run_command({"llvm-nm-15", ACL_BUILD_DIR "/share/aclrt/builtins.bc"});
+    const std::vector<std::string> symbols = all_between(library.out, " W ", '\n');
+    const std::unordered_set<std::string> defined(symbols.begin(), symbols.end());
+
+    const std::vector<std::string> declared = all_between(header.out, "\"mangledName\": \"_Z", '"');
+    CHECK(declared.size() > 9000);
+    std::string missing;
+    for (const std::string &name : declared) {
+        if (!is_left_out(name) && !defined.count("_Z" + name))
+            missing += name + "\n";
+    }
+    STRCMP_EQUAL("", missing.c_str());
+}

@@ -1,0 +1,271 @@
+/* The SPIR-V front end, on small modules that stand in for DPC++'s. */
+#include "support/fixture.h"
+
+#include <acl/cl_ext_fpga.h>
+
+extern "C" {
+#include "acl_autodiscovery.h"
+#include "image/container.h"
+}
+
+#include <cstring>
+#include <unistd.h>
+
+using namespace acl_test;
+
+namespace
+{
+
+const std::string modules = ACL_SOURCE_DIR "/test/spirv/modules/";
+
+void run_tool(const std::vector<std::string> &command)
+{
+    const CommandResult result = run_command(command);
+    CHECK_TEXT(result.status == 0, result.err.c_str());
+}
+
+/* Assembles a module, with one piece of its text replaced. */
+std::string assemble(const char *name, const std::string &old = "", const std::string &with = "")
+{
+    std::string text = read_file(modules + name + ".spvasm");
+    CHECK(contains(text, old));
+    write_file("module.spvasm", text.replace(text.find(old), old.size(), with));
+    run_tool({"spirv-as", "--target-env", "spv1.2", "module.spvasm", "-o", "module.spv"});
+    return read_file("module.spv");
+}
+
+/* Runs the compiler as DPC++ does. */
+CommandResult run_aoc(const std::string &module)
+{
+    write_file("in.spv", module);
+    unlink("out.aocx");
+    return run_command({"aoc", "-o", "out.aocx", "in.spv", "-sycl", "-dep-files=deps.d",
+                        "-output-report-folder=out.prj", "-g", "-hardware"});
+}
+
+std::string image_of(const std::string &module)
+{
+    const CommandResult result = run_aoc(module);
+    CHECK_TEXT(result.status == 0, result.err.c_str());
+    return read_file("out.aocx");
+}
+
+void check_refused(const std::string &module, const char *reason)
+{
+    const CommandResult result = run_aoc(module);
+    LONGS_EQUAL(1, result.status);
+    STRCMP_CONTAINS("in.spv", result.err.c_str());
+    STRCMP_CONTAINS(reason, result.err.c_str());
+    CHECK(access("out.aocx", F_OK) != 0);
+}
+
+acl_design *design_of(const std::string &image)
+{
+    acl_error error;
+    acl_container container;
+    acl_design *design = nullptr;
+    CHECK(acl_container_open(&container, image.data(), image.size(), &error));
+    const acl_section *text = acl_container_find(&container, ACL_SECTION_AUTODISCOVERY);
+    CHECK(acl_autodiscovery_parse(static_cast<const char *>(text->data), text->size, &design,
+                                  &error));
+    acl_container_close(&container);
+    return design;
+}
+
+void check_global(const acl_design *design, const char *name, acl_host_access access,
+                  acl_init_mode init_mode, bool in_csr)
+{
+    const acl_design_global *global = acl_design_find_global(design, name);
+    CHECK_TEXT(global, name);
+    LONGS_EQUAL(access, global->host_access);
+    LONGS_EQUAL(init_mode, global->init_mode);
+    LONGS_EQUAL(in_csr, global->implement_in_csr);
+}
+
+std::string with_word(std::string module, size_t index, uint32_t word)
+{
+    memcpy(&module[4 * index], &word, sizeof word);
+    return module;
+}
+
+} // namespace
+
+TEST_GROUP_BASE(Spirv,
+                Fixture){cl_program from_il(const std::string &module){cl_int status = CL_SUCCESS;
+cl_program program = clCreateProgramWithIL(context, module.data(), module.size(), &status);
+CL_OK(status);
+return own(program);
+}
+
+cl_program built(cl_program program)
+{
+    const cl_int status = clBuildProgram(program, 0, nullptr, "", nullptr, nullptr);
+    CHECK_TEXT(status == CL_SUCCESS, messages().c_str());
+    return program;
+}
+
+cl_long stored_by(cl_program program)
+{
+    cl_mem out = buffer(sizeof(cl_long));
+    launch(kernel(built(program), "store", out));
+    return read<cl_long>(out)[0];
+}
+
+cl_int read_pipe(cl_program program, const char *name)
+{
+    cl_int value = 0;
+    CL_OK(CL_EXT(clEnqueueReadHostPipeINTEL)(queue, program, name, CL_TRUE, &value, sizeof value, 0,
+                                             nullptr, nullptr));
+    return value;
+}
+}
+;
+
+TEST(Spirv, DecorationsDescribeTheDesign)
+{
+    acl_design *design = design_of(image_of(assemble("design")));
+    LONGS_EQUAL(3, design->global_count);
+    check_global(design, "_Z5total", ACL_HOST_ACCESS_READ, ACL_INIT_MODE_RESET, false);
+    check_global(design, "uid1_step", ACL_HOST_ACCESS_WRITE, ACL_INIT_MODE_REPROGRAM, true);
+    check_global(design, "_Z5newer", ACL_HOST_ACCESS_READ_WRITE, ACL_INIT_MODE_REPROGRAM, false);
+
+    LONGS_EQUAL(3, design->mapping_count);
+    CHECK(acl_design_find_mapping(design, "input")->host_to_device);
+    CHECK(!acl_design_find_mapping(design, "output")->host_to_device);
+    CHECK(acl_design_find_mapping(design, "latest")->implement_in_csr);
+    LONGS_EQUAL(1, acl_design_find_mapping(design, "latest")->stall_free);
+
+    CHECK(acl_design_find_kernel(design, "add")->is_sycl);
+    LONGS_EQUAL(0, acl_design_find_kernel(design, "add")->max_global_work_dimensions);
+    LONGS_EQUAL(3, acl_design_find_kernel(design, "print")->max_global_work_dimensions);
+    acl_design_free(design);
+}
+
+TEST(Spirv, DeviceGlobalsGoByTheirHostNames)
+{
+    open();
+    cl_program program = load_image(image_of(assemble("design")));
+    cl_int value = 10;
+    CL_OK(CL_EXT(clEnqueueWriteGlobalVariableINTEL)(queue, program, "uid1_step", CL_TRUE,
+                                                    sizeof value, 0, &value, 0, nullptr, nullptr));
+    launch(kernel(program, "add", cl_int(100)));
+    CL_OK(CL_EXT(clEnqueueReadGlobalVariableINTEL)(queue, program, "_Z5total", CL_TRUE,
+                                                   sizeof value, 0, &value, 0, nullptr, nullptr));
+    LONGS_EQUAL(5 + 10 * 2 + 100, value);
+}
+
+TEST(Spirv, PipesJoinKernelsAndTheHost)
+{
+    open(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_program program = load_image(image_of(assemble("design")));
+    for (cl_int value = 1; value <= 5; value++)
+        CL_OK(CL_EXT(clEnqueueWriteHostPipeINTEL)(queue, program, "input", CL_TRUE, &value,
+                                                  sizeof value, 0, nullptr, nullptr));
+    launch(kernel(program, "produce"));
+    launch(kernel(program, "consume"));
+    for (cl_int value = 1; value <= 5; value++)
+        LONGS_EQUAL(value, read_pipe(program, "output"));
+    LONGS_EQUAL(5, read_pipe(program, "latest"));
+}
+
+TEST(Spirv, PrintfTakesFloatsPromotedOrNot)
+{
+    open();
+    cl_program program = load_image(image_of(assemble("design")));
+    Capture output(STDOUT_FILENO);
+    launch(kernel(program, "print"));
+    CL_OK(clFinish(queue));
+    STRCMP_EQUAL("0.5 0.25\n", output.text().c_str());
+}
+
+TEST(Spirv, GenericPointersAndGroupFunctionsWorkWithDebugInformation)
+{
+    run_tool({"clang-15", "-target", "spir64", "-cl-std=CL2.0", "-Xclang", "-no-opaque-pointers",
+              "-O0", "-g", "-emit-llvm", "-c", modules + "groups.cl", "-o", "groups.bc"});
+    run_tool({"llvm-spirv-15", "groups.bc", "-o", "groups.spv"});
+    open();
+    const struct {
+        cl_char tag;
+        cl_float scale;
+    } settings = {3, 0.25F};
+    cl_mem out = buffer(8 * sizeof(cl_int4));
+    cl_mem count = buffer_of<cl_int>({0});
+    cl_program program = built(from_il(read_file("groups.spv")));
+    launch(kernel(program, "groups", out, Local{4 * sizeof(float)}, settings, count), 8, 4);
+
+    const std::vector<cl_int> got = read<cl_int>(out);
+    for (int i = 0; i < 8; i++) {
+        LONGS_EQUAL(i / 4 + (i % 4 ^ 1), got[4 * i]);
+        LONGS_EQUAL(i | 3, got[4 * i + 1]);
+        LONGS_EQUAL(3 * (i % 4), got[4 * i + 2]);
+        LONGS_EQUAL(i / 4 * 4 + 1, got[4 * i + 3]);
+    }
+    LONGS_EQUAL(4, read<cl_int>(count)[0]);
+}
+
+TEST(Spirv, SpecializationConstantsReplaceTheirDefaults)
+{
+    open();
+    const std::string module = assemble("constants");
+    LONGS_EQUAL(20, stored_by(from_il(module)));
+
+    const cl_long wide = 0x123456789abcdef;
+    const cl_int narrow = 77;
+    const cl_uchar yes = 1;
+    cl_program program = from_il(module);
+    CL_OK(clSetProgramSpecializationConstant(program, 2, sizeof narrow, &narrow));
+    LONGS_EQUAL(narrow, stored_by(program));
+    program = from_il(module);
+    CL_OK(clSetProgramSpecializationConstant(program, 1, sizeof wide, &wide));
+    CL_OK(clSetProgramSpecializationConstant(program, 3, sizeof yes, &yes));
+    LONGS_EQUAL(wide, stored_by(program));
+}
+
+TEST(Spirv, EitherByteOrderIsRead)
+{
+    std::string module = assemble("constants");
+    for (size_t i = 0; i < module.size(); i += 4) {
+        std::swap(module[i], module[i + 3]);
+        std::swap(module[i + 1], module[i + 2]);
+    }
+    open();
+    LONGS_EQUAL(20, stored_by(load_image(image_of(module))));
+}
+
+TEST(Spirv, WhatCannotBeSupportedIsRefusedByName)
+{
+    const std::string capability = "OpCapability Int64";
+    // Real task_sequence modules cannot even be split into instructions.
+    check_refused(assemble("constants", capability, "OpCapability !6162") + std::string(4, '\0'),
+                  "task_sequence");
+    check_refused(assemble("constants", capability, "OpCapability ImageBasic"), "images");
+    check_refused(assemble("constants", capability, "OpExtension \"SPV_made_up\""), "SPV_made_up");
+    check_refused(assemble("constants", "Physical64", "Physical32"), "64-bit");
+    check_refused(assemble("design", "!6147 0", "!6147 4"), "host_access 4");
+}
+
+TEST(Spirv, DamageIsDescribed)
+{
+    const std::string module = assemble("constants");
+    check_refused(module.substr(0, module.size() - 1), "bytes");
+    check_refused(module.substr(0, module.size() - 4), "ends inside a function");
+    check_refused(module.substr(0, 20), "no memory model");
+    check_refused(with_word(module, 1, 0x00020000), "SPIR-V 2.0");
+    check_refused(with_word(module, 5, 0), "at byte 20 claims 0 words");
+    check_refused(with_word(module, 5, 0xffff0011), "claims 65535 words");
+    check_refused(assemble("constants", "OpStore %out", "OpStore %nothing"),
+                  "cannot be translated");
+}
+
+TEST(Spirv, RandomDamageNeverCrashesTheCompiler)
+{
+    const std::string module = assemble("design");
+    uint32_t seed = 1;
+    const auto next = [&seed] { return (seed = seed * 1664525 + 1013904223) >> 8; };
+    for (int round = 0; round < 12; round++) {
+        const size_t index = next() % (module.size() / 4);
+        const CommandResult result = run_aoc(with_word(module, index, next() % 128));
+        CHECK_TEXT(result.status == 0 || (result.status == 1 && contains(result.err, "error")),
+                   ("word " + std::to_string(index) + ": " + result.err).c_str());
+    }
+}
