@@ -20,6 +20,12 @@ Real cos_pi(Real x)
     return value == 0 ? 0 : value;
 }
 
+/* Where reducing the argument cancels the most bits. */
+Real near_right_angles(Real x, const Type &type)
+{
+    return type.bits == 32 ? rintf(x) * float(M_PI_2) : rint(double(x)) * M_PI_2;
+}
+
 /* glibc's powl(-inf, -2^63) is infinite. */
 Real power(Real x, Real y)
 {
@@ -136,6 +142,7 @@ std::vector<Case> transcendental(const Type &t)
         REAL("cospi(a)", cos_pi(a), 4),
         REAL("tanpi(a)", sin_pi(a) / cos_pi(a), 6),
         REAL("({ $# x; sincos(a, &x); x; })", cosl(a), 4),
+        REAL("tan(rint(a) * ($)M_PI_2)", tanl(near_right_angles(a, argument)), 5),
         REAL("powr(a, b)", pow_r(a, b), 16),
         REAL("rsqrt(a)", 1 / sqrtl(a), 2),
         WITH_INT("pown(a, b)", powl(a, b), 16),
