@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define PORT_COUNT (ACL_SIDEBAND_EMPTY + 1)
+
 typedef struct acl_channel {
     const char *name;
     bool to_device;
@@ -69,8 +71,7 @@ static bool open_port(acl_board *board, const channel *c, acl_sideband_port whic
 
 static void exchange(const channel *c, const port *at, char *host, size_t size)
 {
-    if (size > 0)
-        memcpy(c->to_device ? at->bytes : host, c->to_device ? host : at->bytes, size);
+    memcpy(c->to_device ? at->bytes : host, c->to_device ? host : at->bytes, size);
 }
 
 static bool acknowledge(acl_board *board, const channel *c, size_t size, acl_error *error)
@@ -156,25 +157,45 @@ void acl_pipes_disconnect(acl_board *board)
 
 /* Program-scope pipes */
 
-/* Nothing moves until the acknowledgement, so a port without room leaves the channel as it was.
- * Whatever the packet has beyond the caller's element is padding. */
+/* BUSY unless every port that the parts use has room for its share, or that much data. */
+static acl_board_status open_ports(acl_board *board, const channel *c,
+                                   const acl_design_sideband *parts, size_t count,
+                                   port ports[PORT_COUNT], acl_error *error)
+{
+    size_t needed[PORT_COUNT] = {0};
+    for (size_t i = 0; i < count; i++)
+        needed[parts[i].port] += parts[i].bit_size / 8;
+    for (acl_sideband_port which = 0; which < PORT_COUNT; which++) {
+        ports[which] = (port){NULL, 0};
+        if (needed[which] > 0 && !open_port(board, c, which, &ports[which], error))
+            return ACL_BOARD_FAILED;
+        if (ports[which].size < needed[which])
+            return ACL_BOARD_BUSY;
+    }
+    return ACL_BOARD_OK;
+}
+
+/* Whatever the packet has beyond the caller's element is padding. */
 static acl_board_status move_parts(acl_board *board, const channel *c,
                                    const acl_design_sideband *parts, size_t count, char *element,
                                    size_t size, acl_error *error)
 {
+    port ports[PORT_COUNT];
+    const acl_board_status status = open_ports(board, c, parts, count, ports, error);
+    if (status != ACL_BOARD_OK)
+        return status;
     size_t total = 0;
     for (const acl_design_sideband *part = parts; part < parts + count; part++) {
         const size_t offset = part->bit_offset / 8;
         const size_t length = part->bit_size / 8;
-        port at;
-        if (!open_port(board, c, part->port, &at, error))
-            return ACL_BOARD_FAILED;
-        if (at.size < length)
-            return ACL_BOARD_BUSY;
-        if (c->to_device && length > 0)
-            memset(at.bytes, 0, length);
+        port *at = &ports[part->port];
+        if (length == 0)
+            continue;
+        if (c->to_device)
+            memset(at->bytes, 0, length);
         if (offset < size)
-            exchange(c, &at, element + offset, length < size - offset ? length : size - offset);
+            exchange(c, at, element + offset, length < size - offset ? length : size - offset);
+        at->bytes += length;
         total += length;
     }
     return acl_board_status_of(acknowledge(board, c, total, error));
