@@ -100,8 +100,8 @@ static unsigned attribute_kind(const char *name)
 /* Removes what ties a function to SPIR or a GPU, and what would hinder inlining and unrolling. */
 static void make_portable(LLVMValueRef function)
 {
-    static const char *const target_attributes[] = {"target-cpu", "target-features",
-                                                    "frame-pointer", "min-legal-vector-width"};
+    static const char *const target_attributes[] = {
+        "target-cpu", "target-features", "frame-pointer", "min-legal-vector-width", "no-builtins"};
     const LLVMAttributeIndex whole = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
     const unsigned convergent = attribute_kind("convergent");
 

@@ -25,8 +25,24 @@
 UNARY_FROM_LIBM(erf)
 UNARY_FROM_LIBM(erfc)
 UNARY_FROM_LIBM(tgamma)
-BINARY_FROM_LIBM(fmod)
 BINARY_FROM_LIBM(remainder)
+
+LIBM libm_fmod(double, double) __asm("fmod");
+
+/* A quotient that has room for its units is right or one too large, and fma gives the rest exactly.
+ * The C library takes larger ones a bit at a time. */
+BUILTIN realn fmod(realn x, realn y)
+{
+    realn quotient = trunc(fabs(x / y));
+    realn rest = fma(-quotient, fabs(y), fabs(x));
+    rest = copysign(rest < REAL(0) ? rest + fabs(y) : rest, x);
+    wordn hard = !(quotient < WHOLE_NUMBER_SHIFT) | (rest != rest);
+    if (__builtin_expect(ANY(hard), 0)) {
+        FOR_EACH_LANE (i)
+            LANE(rest, i) = (real)libm_fmod(LANE(x, i), LANE(y, i));
+    }
+    return rest;
+}
 
 double libm_lgamma_r(double, int *) __asm("lgamma_r");
 

@@ -3,11 +3,25 @@
 
 #if PRECISION == 32
 
-/* x^(y + y_lo) for x >= 0; NaN where y ln x is. */
+/* x^(y + y_lo) for x >= 0; NaN where y ln x is. The series stop at about 33 bits. */
 HELPER realn power_of_positive(realn x, doublen y, doublen y_lo)
 {
-    (void)y_lo;
-    return CAST(realn, exp(y * log(CAST(doublen, x))));
+    realn k;
+    doublen f = CAST(doublen, split_for_log(x, &k));
+    doublen s = f / (2 + f);
+    doublen z = s * s;
+    doublen p = mad(mad(mad((doublen)(2.0 / 13), z, 2.0 / 11), z, 2.0 / 9), z, 2.0 / 7);
+    p = mad(mad(mad(p, z, 2.0 / 5), z, 2.0 / 3), z, 2);
+    doublen octaves = y * mad(s * M_LOG2E, p, CAST(doublen, with_log_special_cases(x, k)));
+
+    octaves = octaves < -OCTAVE_LIMIT ? -OCTAVE_LIMIT : octaves;
+    octaves = octaves > OCTAVE_LIMIT ? OCTAVE_LIMIT : octaves;
+    doublen whole = rint(octaves);
+    doublen r = (octaves - whole) * M_LN2;
+    p = mad(mad(mad(mad((doublen)(1.0 / 40320), r, 1.0 / 5040), r, 1.0 / 720), r, 1.0 / 120), r,
+            1.0 / 24);
+    p = mad(mad(mad(mad(p, r, 1.0 / 6), r, 1.0 / 2), r, 1), r, 1);
+    return scale(CAST(realn, p), whole_to_word(CAST(realn, whole)));
 }
 
 #else
