@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define ACLC_PRINTF(format_index) __attribute__((format(printf, format_index, format_index + 1)))
 #define ACLC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -24,6 +25,10 @@ char *aclc_copy_text(const char *text, size_t length);
 char *aclc_format(const char *format, ...) ACLC_PRINTF(1);
 bool aclc_starts_with(const char *text, const char *prefix);
 bool aclc_ends_with(const char *text, const char *suffix);
+bool aclc_is_among(const char *text, const char *const *texts, size_t count);
+#define ACLC_IS_AMONG(text, array) aclc_is_among(text, array, ACLC_COUNT(array))
+/* `unit` is a power of two. */
+uint64_t aclc_round_up(uint64_t value, uint64_t unit);
 
 /* Appends to a struct that has `items` and `count`. */
 #define ACLC_PUSH(list, item)                                                                      \
@@ -58,6 +63,8 @@ bool aclc_write_file(const char *path, const void *data, size_t size);
 /* The path of a new, empty file that lives in memory and goes with this process. Child processes
  * can open it by the same path. */
 const char *aclc_scratch_file(void);
+/* The same, holding these bytes. NULL after reporting an error. */
+const char *aclc_scratch_copy(const void *data, size_t size);
 /* The path of an installed data file. */
 const char *aclc_data_path(const char *name);
 

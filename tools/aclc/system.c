@@ -92,6 +92,12 @@ const char *aclc_scratch_file(void)
     return aclc_format("/proc/self/fd/%d", new_scratch_descriptor(0));
 }
 
+const char *aclc_scratch_copy(const void *data, size_t size)
+{
+    const char *path = aclc_scratch_file();
+    return aclc_write_file(path, data, size) ? path : NULL;
+}
+
 const char *aclc_data_path(const char *name)
 {
     char path[PATH_MAX] = "";

@@ -1,0 +1,60 @@
+/* The command line, for the names `aclc` and `aoc` alike. */
+#ifndef ACLC_OPTIONS_H
+#define ACLC_OPTIONS_H
+
+#include "canonical.h"
+#include "support.h"
+
+typedef enum aclc_goal {
+    ACLC_GOAL_IMAGE,
+    ACLC_GOAL_OBJECT,
+    ACLC_GOAL_LIBRARY,
+    ACLC_GOAL_EARLY_IMAGE, /* the description and the linked units, with no bitstream */
+    ACLC_GOAL_HELP,
+    ACLC_GOAL_VERSION,
+    ACLC_GOAL_BUILD_ID,
+    ACLC_GOAL_LIST_BOARDS,
+} aclc_goal;
+
+typedef struct aclc_input {
+    const char *path;
+    const char *name; /* in messages; the same pointer as `path` unless -input-name was given */
+} aclc_input;
+
+typedef struct aclc_options {
+    aclc_goal goal;
+    struct {
+        aclc_input *items;
+        size_t count;
+    } inputs;
+    struct {
+        aclc_spec_constant *items;
+        size_t count;
+    } constants;
+    aclc_texts compile_flags; /* for clang */
+    aclc_texts libraries;
+    aclc_texts library_folders;
+    aclc_texts not_interleaved; /* names of memories, or "default" */
+    /* Each text is NULL if it was not given. */
+    const char *output;
+    const char *dependency_file;
+    const char *language;
+    const char *board;
+    const char *board_package;
+    const char *seed;
+    uint32_t cpu_level;
+    bool as_aoc;
+    bool board_is_a_wish; /* the default board may stand in for an unknown one */
+    bool no_optimisation;
+    bool no_warnings;
+    bool fatal_warnings;
+    bool profile;
+    bool report;
+    bool sycl;
+} aclc_options;
+
+/* Returns false after reporting a bad option. */
+bool aclc_parse_options(int count, char **words, aclc_options *out_options);
+void aclc_print_help(void);
+
+#endif

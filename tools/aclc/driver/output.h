@@ -1,0 +1,18 @@
+/* Writes an image, an early image, an object or a library. */
+#ifndef ACLC_OUTPUT_H
+#define ACLC_OUTPUT_H
+
+#include "backend/backend.h"
+
+typedef struct aclc_output {
+    const char *board;
+    aclc_units units;
+    aclc_bytes packed_units; /* for all but an image */
+    aclc_code code;          /* for an image or an early one */
+} aclc_output;
+
+/* Without -o, the file is named after `first`. */
+bool aclc_write_output(const aclc_options *options, const aclc_input *first,
+                       const aclc_output *output);
+
+#endif

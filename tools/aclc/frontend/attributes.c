@@ -1,0 +1,231 @@
+#include "frontend/attributes.h"
+
+#include "canonical.h"
+#include "ir.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum subject {
+    KERNEL = 1,
+    DEVICE_GLOBAL = 2,
+    CHANNEL = 4,
+    ARGUMENT = 8,
+};
+
+typedef struct attribute {
+    const char *name;
+    unsigned subjects;
+    /* With `most_numbers` 0 it takes one word, which is among `choices` if there are any. */
+    unsigned most_numbers;
+    const char *choices;
+    int64_t least;
+    int64_t most;
+    const char *implied; /* the value if none is given */
+    const char *key;     /* if it is not the name */
+} attribute;
+
+#define FLAG .most_numbers = 1, .most = 1, .implied = "1"
+#define NUMBERS(count, from, to) .most_numbers = (count), .least = (from), .most = (to)
+#define WORD(list) .choices = (list)
+
+static const attribute attributes[] = {
+    {ACLC_HOST_NAME, DEVICE_GLOBAL, WORD(NULL)},
+    {ACLC_HOST_ACCESS, DEVICE_GLOBAL, WORD("read, write, read_write, none")},
+    {ACLC_INIT_MODE, DEVICE_GLOBAL, WORD("reprogram, reset")},
+    {ACLC_IMPLEMENT_IN_CSR, DEVICE_GLOBAL | CHANNEL, FLAG},
+    {ACLC_CHANNEL, DEVICE_GLOBAL | CHANNEL, FLAG},
+    {ACLC_DEPTH, CHANNEL | ARGUMENT, NUMBERS(1, 0, INT32_MAX)},
+    {ACLC_IO, CHANNEL | ARGUMENT, WORD(NULL)},
+    {ACLC_HOST_PIPE, CHANNEL, WORD(NULL)},
+    {ACLC_PROTOCOL, CHANNEL, NUMBERS(1, 0, 3)},
+    {ACLC_STALL_FREE, CHANNEL | KERNEL, FLAG},
+    {ACLC_SIDEBANDS, CHANNEL, NUMBERS(ACLC_MAX_SIDEBANDS * 3, 0, INT32_MAX)},
+    {ACLC_AUTORUN, KERNEL, FLAG},
+    {ACLC_NUM_COMPUTE_UNITS, KERNEL, NUMBERS(3, 1, 4096)},
+    {ACLC_MAX_GLOBAL_WORK_DIM, KERNEL, NUMBERS(1, 0, 3)},
+    {ACLC_MAX_WORK_GROUP_SIZE, KERNEL, NUMBERS(3, 1, INT32_MAX)},
+    {ACLC_NUM_SIMD_WORK_ITEMS, KERNEL, NUMBERS(1, 1, 1024)},
+    {ACLC_USES_GLOBAL_WORK_OFFSET, KERNEL, FLAG},
+    {"no_global_work_offset", KERNEL, NUMBERS(1, 1, 1), .implied = "0",
+     .key = ACLC_USES_GLOBAL_WORK_OFFSET},
+    {"task", KERNEL, NUMBERS(1, 0, 0), .implied = "0", .key = ACLC_MAX_GLOBAL_WORK_DIM},
+    {ACLC_BUFFER_LOCATION, ARGUMENT, WORD(NULL)},
+    {ACLC_LOCAL_MEM_SIZE, ARGUMENT, NUMBERS(1, 1, 1 << 30)},
+    {ACLC_HOST_ACCESSIBLE, ARGUMENT, FLAG},
+    {ACLC_BLOCKING, ARGUMENT, FLAG},
+};
+
+/* An entry of llvm.global.annotations and a call of llvm.var.annotation both have these. */
+enum annotation_operand {
+    TARGET,
+    TEXT,
+    FILE_NAME,
+    LINE,
+    VALUES,
+};
+
+static const attribute *find_attribute(const char *name)
+{
+    for (size_t i = 0; i < ACLC_COUNT(attributes); i++)
+        if (strcmp(name, attributes[i].name) == 0)
+            return &attributes[i];
+    return NULL;
+}
+
+bool aclc_is_recorded_attribute(const char *name)
+{
+    return find_attribute(name) != NULL;
+}
+
+static const attribute *attribute_of(LLVMValueRef annotation)
+{
+    const char *text = aclc_constant_text(LLVMGetOperand(annotation, TEXT));
+    bool ours = text && aclc_starts_with(text, ACLC_ANNOTATION_PREFIX);
+    return ours ? find_attribute(text + strlen(ACLC_ANNOTATION_PREFIX)) : NULL;
+}
+
+static const char *place_of(LLVMValueRef annotation)
+{
+    const char *file = aclc_constant_text(LLVMGetOperand(annotation, FILE_NAME));
+    return aclc_format("%s:%llu", file ? file : "",
+                       LLVMConstIntGetZExtValue(LLVMGetOperand(annotation, LINE)));
+}
+
+static aclc_values values_of(LLVMValueRef annotation)
+{
+    aclc_values values = {0};
+    LLVMValueRef holder = aclc_base_pointer(LLVMGetOperand(annotation, VALUES));
+    if (!LLVMIsAGlobalVariable(holder))
+        return values;
+    for (unsigned i = 0; i < LLVMCountStructElementTypes(LLVMGlobalGetValueType(holder)); i++)
+        ACLC_PUSH(values, LLVMGetAggregateElement(LLVMGetInitializer(holder), i));
+    return values;
+}
+
+static const char *word_from(const attribute *known, aclc_values values)
+{
+    const char *word = values.count == 1 ? aclc_constant_text(values.items[0]) : NULL;
+    if (!word || !*word || strpbrk(word, " \t\r\n"))
+        return NULL;
+    bool allowed = !known->choices ||
+                   strstr(aclc_format(" %s,", known->choices), aclc_format(" %s,", word));
+    return allowed ? word : NULL;
+}
+
+static const char *numbers_from(const attribute *known, aclc_values values)
+{
+    if (values.count == 0 || values.count > known->most_numbers)
+        return values.count ? NULL : known->implied;
+    aclc_texts numbers = {0};
+    for (size_t i = 0; i < values.count; i++) {
+        LLVMValueRef value = LLVMIsAConstantInt(values.items[i]);
+        if (!value || LLVMGetIntTypeWidth(LLVMTypeOf(value)) > 64)
+            return NULL;
+        uint64_t number = LLVMConstIntGetZExtValue(value);
+        if (number < (uint64_t)known->least || number > (uint64_t)known->most)
+            return NULL;
+        ACLC_PUSH(numbers, aclc_format("%" PRIu64, number));
+    }
+    return known->key ? known->implied : aclc_join(numbers, ",");
+}
+
+static const char *expectation(const attribute *known)
+{
+    if (known->choices)
+        return aclc_format("one of these in quotes: %s", known->choices);
+    if (known->most_numbers == 0)
+        return "a name in quotes, without spaces";
+    return aclc_format("%s from %" PRId64 " to %" PRId64,
+                       known->most_numbers == 1
+                           ? "a number"
+                           : aclc_format("up to %u numbers", known->most_numbers),
+                       known->least, known->most);
+}
+
+/* The value to record, or NULL if there is none. */
+static const char *checked_value(LLVMValueRef annotation, const attribute *known, unsigned subject)
+{
+    if (!(known->subjects & subject)) {
+        aclc_warning("%s: %s does not apply here, and is ignored", place_of(annotation),
+                     known->name);
+        return NULL;
+    }
+    aclc_values values = values_of(annotation);
+    const char *value =
+        known->most_numbers ? numbers_from(known, values) : word_from(known, values);
+    if (!value)
+        aclc_error("%s: %s takes %s", place_of(annotation), known->name, expectation(known));
+    return value;
+}
+
+static void record_on_global(LLVMValueRef annotation, const attribute *known)
+{
+    LLVMValueRef global = aclc_base_pointer(LLVMGetOperand(annotation, TARGET));
+    unsigned subject = aclc_is_kernel(global)          ? KERNEL
+                       : aclc_is_channel(global)       ? CHANNEL
+                       : aclc_is_device_global(global) ? DEVICE_GLOBAL
+                                                       : 0;
+    const char *value = checked_value(annotation, known, subject);
+    if (value)
+        aclc_property_set(global, known->key ? known->key : known->name, value);
+    /* A header may define a channel for several units. */
+    if (aclc_is_channel(global) && !aclc_is_internal(global))
+        LLVMSetLinkage(global, LLVMWeakAnyLinkage);
+}
+
+/* The annotation is on the variable that the argument is stored in. */
+static bool find_argument(LLVMValueRef annotation, unsigned *out_index)
+{
+    LLVMValueRef kernel = aclc_function_of(annotation);
+    aclc_values users = aclc_users(aclc_base_pointer(LLVMGetOperand(annotation, TARGET)));
+    for (size_t i = 0; aclc_is_kernel(kernel) && i < users.count; i++) {
+        LLVMValueRef store = LLVMIsAStoreInst(users.items[i]);
+        if (store && LLVMIsAArgument(LLVMGetOperand(store, 0))) {
+            *out_index = aclc_parameter_index(LLVMGetOperand(store, 0));
+            return true;
+        }
+    }
+    return false;
+}
+
+static void record_on_argument(LLVMValueRef annotation, const attribute *known)
+{
+    unsigned index = 0;
+    bool found = find_argument(annotation, &index);
+    /* Helper functions often repeat the attributes of the kernel that calls them. */
+    if (!found && (known->subjects & ARGUMENT))
+        return;
+    const char *value = checked_value(annotation, known, found ? ARGUMENT : 0);
+    if (value)
+        aclc_argument_property_set(aclc_function_of(annotation), index, known->name, value);
+}
+
+static void record_globals(LLVMValueRef list)
+{
+    LLVMValueRef entries = LLVMGetInitializer(list);
+    /* Channels first, because the other attributes depend on what they are attached to. */
+    for (int channels = 1; channels >= 0; channels--) {
+        for (int i = 0; i < LLVMGetNumOperands(entries); i++) {
+            LLVMValueRef annotation = LLVMGetOperand(entries, (unsigned)i);
+            const attribute *known = attribute_of(annotation);
+            if (known && (strcmp(known->name, ACLC_CHANNEL) == 0) == channels)
+                record_on_global(annotation, known);
+        }
+    }
+    LLVMDeleteGlobal(list);
+}
+
+bool aclc_record_attributes(LLVMModuleRef module)
+{
+    LLVMValueRef list = LLVMGetNamedGlobal(module, "llvm.global.annotations");
+    if (list)
+        record_globals(list);
+    aclc_values calls = aclc_calls_of(module, "llvm.var.annotation");
+    for (size_t i = 0; i < calls.count; i++) {
+        const attribute *known = attribute_of(calls.items[i]);
+        if (known)
+            record_on_argument(calls.items[i], known);
+    }
+    return !aclc_has_failed();
+}

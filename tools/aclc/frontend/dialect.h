@@ -1,0 +1,18 @@
+/* Turns the FPGA dialect of OpenCL C into what clang reads.
+ *
+ * The work is done on preprocessed text, and only where a word has its FPGA meaning, so a program
+ * may still call something `depth` or `channel`. Lines keep their numbers. */
+#ifndef ACLC_DIALECT_H
+#define ACLC_DIALECT_H
+
+#include "frontend/tokens.h"
+
+typedef struct aclc_dialect {
+    bool rewritten;
+    bool has_channels;
+    bool has_pipes;
+} aclc_dialect;
+
+aclc_dialect aclc_rewrite_dialect(aclc_tokens tokens);
+
+#endif

@@ -1,0 +1,179 @@
+/* A source is preprocessed first. If that shows none of the FPGA dialect the original is compiled,
+ * so that diagnostics can point into macros; otherwise the rewritten text is. */
+#include "frontend/source.h"
+
+#include "frontend/attributes.h"
+#include "frontend/dialect.h"
+#include "frontend/text.h"
+#include "ir.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define EXTENSIONS                                                                                 \
+    "-cl-ext=-all,+cl_khr_fp64,+cl_khr_byte_addressable_store,"                                    \
+    "+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,"                     \
+    "+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,"                       \
+    "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,"                                   \
+    "+__opencl_c_fp64,+__opencl_c_int64,+__opencl_c_program_scope_global_variables"
+#define PIPE_FEATURES ",+__opencl_c_pipes,+__opencl_c_generic_address_space"
+
+/* One run of clang. */
+typedef struct clang_job {
+    const aclc_source *source;
+    const char *language;
+    const char *input;
+    const char *output;
+    bool only_preprocess;
+    bool is_preprocessed;
+    bool with_pipes;
+    aclc_bytes log;
+} clang_job;
+
+#define ADD(command, ...)                                                                          \
+    add_words(command, (const char *const[]){__VA_ARGS__},                                         \
+              sizeof((const char *const[]){__VA_ARGS__}) / sizeof(const char *))
+
+static void add_words(aclc_texts *command, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        ACLC_PUSH(*command, words[i]);
+}
+
+static void add_preprocessor_flags(aclc_texts *command, const clang_job *job)
+{
+    const char *headers = aclc_data_path("include");
+    if (job->is_preprocessed) {
+        ADD(command, "-cl-no-stdinc", "-Xclang", "-fdeclare-opencl-builtins", "-include",
+            aclc_format("%s/aclc_channels.h", headers));
+        /* clang keeps quiet about these within a macro, which it can no longer tell. */
+        ADD(command, "-Wno-parentheses-equality", "-Wno-constant-logical-operand",
+            "-Wno-tautological-compare", "-Wno-unused-value");
+        return;
+    }
+    /* For a SPIR target clang and its header would announce images and every extension. */
+    ADD(command, "-U__IMAGE_SUPPORT__", "-U__SPIR__", "-U__SPIR64__", "-nostdlibinc", "-isystem",
+        headers, "-include", aclc_format("%s/aclc_prelude.h", headers));
+}
+
+static bool run_clang(clang_job *job)
+{
+    const aclc_options *options = job->source->options;
+    aclc_texts command = {0};
+    ADD(&command, ACLC_CLANG, "-target", "spir64", "-x", "cl",
+        aclc_format("-cl-std=%s", job->language), "-Xclang",
+        job->with_pipes ? EXTENSIONS PIPE_FEATURES : EXTENSIONS, "-Xclang", "-opaque-pointers",
+        "-O2", "-Xclang", "-disable-llvm-passes", "-cl-kernel-arg-info", "-fno-strict-aliasing",
+        "-fno-color-diagnostics", "-fno-crash-diagnostics", "-fno-temp-file",
+        "-Wno-unused-command-line-argument");
+    add_preprocessor_flags(&command, job);
+    for (size_t i = 0; i < options->compile_flags.count; i++) {
+        const char *flag = options->compile_flags.items[i];
+        if (!job->is_preprocessed || aclc_starts_with(flag, "-cl-"))
+            ADD(&command, flag);
+    }
+    if (options->no_warnings || options->fatal_warnings)
+        ADD(&command, options->no_warnings ? "-w" : "-Werror");
+    if (job->only_preprocess)
+        ADD(&command, "-E");
+    else
+        ADD(&command, "-emit-llvm", "-c");
+    ADD(&command, "-o", job->output, job->input, NULL);
+    return aclc_run(command.items, NULL, &job->log) == 0;
+}
+
+/* The path for clang to read. A copy is made for a source that has another name or encoding, or
+ * that came from a pipe. */
+static const char *clang_input(const aclc_source *source)
+{
+    const aclc_input *input = source->input;
+    const char *text = aclc_decode_text(source->text, input->name);
+    if (!text)
+        return NULL;
+    struct stat status;
+    if (text == source->text.data && input->name == input->path &&
+        !aclc_starts_with(input->path, "/dev/") && stat(input->path, &status) == 0 &&
+        S_ISREG(status.st_mode))
+        return input->path[0] == '@' ? aclc_format("./%s", input->path) : input->path;
+    const char *named = aclc_format("#line 1 %s\n%s", aclc_quote(input->name), text);
+    return aclc_scratch_copy(named, strlen(named));
+}
+
+/* A line marker that ends in the flag 1 enters a file that is not a system header. */
+static void note_included_files(aclc_tokens tokens, aclc_texts *included)
+{
+    for (size_t i = 0; i < tokens.count; i++) {
+        const aclc_token *token = &tokens.items[i];
+        if (token->kind != ACLC_TOKEN_DIRECTIVE || !aclc_ends_with(token->text, "\" 1"))
+            continue;
+        const char *path = aclc_unquote(strchr(token->text, '"'));
+        if (path[0] != '<' && !aclc_starts_with(path, aclc_data_path("include/")) &&
+            !aclc_ends_with(path, "/opencl-c-base.h"))
+            ACLC_PUSH(*included, path);
+    }
+}
+
+static bool use_rewritten_text(clang_job *job, aclc_tokens tokens)
+{
+    const char *text = aclc_tokens_text(tokens);
+    job->input = aclc_scratch_copy(text, strlen(text));
+    job->is_preprocessed = true;
+    return job->input != NULL;
+}
+
+/* Device globals, channels and pipes need OpenCL C 3.0. A source that uses them is compiled as
+ * that, but its macros still see the version that was asked for. */
+static bool compile(clang_job *job, aclc_tokens tokens)
+{
+    aclc_dialect dialect = aclc_rewrite_dialect(tokens);
+    bool is_old = aclc_starts_with(job->language, "CL1");
+    bool must_be_newer = is_old && (dialect.has_channels || dialect.has_pipes);
+    job->only_preprocess = false;
+    job->with_pipes = dialect.has_pipes;
+    if (must_be_newer)
+        job->language = "CL3.0";
+    if ((dialect.rewritten || must_be_newer) && !use_rewritten_text(job, tokens))
+        return false;
+    if (run_clang(job))
+        return true;
+
+    const char *log = job->log.data;
+    bool has_globals = strstr(log, "must reside in constant address space") ||
+                       strstr(log, "in function scope cannot be declared static");
+    if (job->source->options->language || must_be_newer || !has_globals)
+        return false;
+    job->language = "CL3.0";
+    return use_rewritten_text(job, tokens) && run_clang(job);
+}
+
+LLVMModuleRef aclc_compile_source(LLVMContextRef context, const aclc_source *source,
+                                  const char **out_log, aclc_texts *included)
+{
+    const char *name = source->input->name;
+    const char *language = source->options->language;
+    clang_job job = {.source = source,
+                     .language = language ? language : "CL1.2",
+                     .input = clang_input(source),
+                     .output = aclc_scratch_file(),
+                     .only_preprocess = true};
+    if (!job.input)
+        return NULL;
+
+    aclc_bytes output;
+    bool done = run_clang(&job) && aclc_read_file(job.output, &output);
+    const char *preprocessor_log = job.log.data;
+    if (done) {
+        aclc_tokens tokens = aclc_tokenise(output.data);
+        note_included_files(tokens, included);
+        done = compile(&job, tokens) && aclc_read_file(job.output, &output);
+    }
+    *out_log = aclc_format("%s%s", job.is_preprocessed ? preprocessor_log : "", job.log.data);
+    fputs(*out_log, stderr);
+    if (!done) {
+        aclc_error("%s did not compile", name);
+        return NULL;
+    }
+    LLVMModuleRef module = aclc_parse_bitcode(context, output.data, output.size, name);
+    return module && aclc_record_attributes(module) ? module : NULL;
+}

@@ -1,0 +1,65 @@
+#include "frontend/tokens.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static bool is_word_character(char character)
+{
+    unsigned char byte = (unsigned char)character;
+    return isalnum(byte) || byte == '_' || byte == '$' || byte >= 0x80;
+}
+
+static const char *end_of_literal(const char *start)
+{
+    const char *end = start + 1;
+    while (*end && *end != *start && *end != '\n')
+        end += end[0] == '\\' && end[1] ? 2 : 1;
+    return end + (*end == *start);
+}
+
+static const char *end_of_token(const char *start, aclc_token_kind *out_kind)
+{
+    *out_kind = ACLC_TOKEN_OTHER;
+    if (*start == '#') {
+        *out_kind = ACLC_TOKEN_DIRECTIVE;
+        return start + strcspn(start, "\n");
+    }
+    if (*start == '"' || *start == '\'')
+        return end_of_literal(start);
+    if (!is_word_character(*start))
+        return start + (*start != '\0');
+    if (!isdigit((unsigned char)*start))
+        *out_kind = ACLC_TOKEN_WORD;
+    while (is_word_character(*start))
+        start++;
+    return start;
+}
+
+aclc_tokens aclc_tokenise(const char *text)
+{
+    aclc_tokens tokens = {0};
+    aclc_token token = {0};
+    do {
+        const char *start = text + strspn(text, " \t\r\n\f\v");
+        token.space = aclc_copy_text(text, (size_t)(start - text));
+        text = end_of_token(start, &token.kind);
+        token.text = aclc_copy_text(start, (size_t)(text - start));
+        token.braces -= *start == '}' && token.braces;
+        token.parentheses -= *start == ')' && token.parentheses;
+        ACLC_PUSH(tokens, token);
+        token.braces += *start == '{';
+        token.parentheses += *start == '(';
+    } while (*token.text);
+    tokens.count--;
+    return tokens;
+}
+
+const char *aclc_tokens_text(aclc_tokens tokens)
+{
+    aclc_texts pieces = {0};
+    for (size_t i = 0; i <= tokens.count; i++) {
+        ACLC_PUSH(pieces, tokens.items[i].space);
+        ACLC_PUSH(pieces, tokens.items[i].text);
+    }
+    return aclc_join(pieces, "");
+}

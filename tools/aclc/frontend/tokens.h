@@ -1,0 +1,30 @@
+/* Splits preprocessed C into tokens, finely enough to find words and match brackets. */
+#ifndef ACLC_TOKENS_H
+#define ACLC_TOKENS_H
+
+#include "support.h"
+
+typedef enum aclc_token_kind {
+    ACLC_TOKEN_WORD,
+    ACLC_TOKEN_DIRECTIVE, /* a whole pragma or line marker */
+    ACLC_TOKEN_OTHER,     /* a literal, or one character */
+} aclc_token_kind;
+
+typedef struct aclc_token {
+    aclc_token_kind kind;
+    const char *space; /* what precedes it */
+    const char *text;
+    size_t braces; /* open around it */
+    size_t parentheses;
+} aclc_token;
+
+/* The last token is empty, and `count` leaves it out. */
+typedef struct aclc_tokens {
+    aclc_token *items;
+    size_t count;
+} aclc_tokens;
+
+aclc_tokens aclc_tokenise(const char *text);
+const char *aclc_tokens_text(aclc_tokens tokens);
+
+#endif

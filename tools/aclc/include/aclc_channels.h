@@ -1,0 +1,33 @@
+/* What aclc turns the calls of cl_intel_channels into. */
+#pragma clang system_header
+
+int __acl_channel_read(const volatile global void *, private void *, int width, int blocking);
+int __acl_channel_write(const volatile global void *, private void *, int width, int blocking);
+size_t __acl_get_compute_id(uint dimension) __asm("_Z14get_compute_idj");
+
+/* The comma drops the address space. */
+#define __acl_element_type(channel) __typeof__(((void)0, (channel)))
+
+#define __acl_read(channel)                                                                        \
+    ({                                                                                             \
+        __acl_element_type(channel) __acl_in;                                                      \
+        __acl_channel_read(&(channel), &__acl_in, sizeof __acl_in, 1);                             \
+        __acl_in;                                                                                  \
+    })
+
+#define __acl_read_nb(channel, valid)                                                              \
+    ({                                                                                             \
+        __acl_element_type(channel) __acl_in;                                                      \
+        __builtin_memset(&__acl_in, 0, sizeof __acl_in);                                           \
+        *(valid) = __acl_channel_read(&(channel), &__acl_in, sizeof __acl_in, 0);                  \
+        __acl_in;                                                                                  \
+    })
+
+#define __acl_send(channel, blocking, ...)                                                         \
+    ({                                                                                             \
+        __acl_element_type(channel) __acl_out = (__VA_ARGS__);                                     \
+        (bool)__acl_channel_write(&(channel), &__acl_out, sizeof __acl_out, blocking);             \
+    })
+
+#define __acl_write(channel, ...) ((void)__acl_send(channel, 1, __VA_ARGS__))
+#define __acl_write_nb(channel, ...) __acl_send(channel, 0, __VA_ARGS__)
