@@ -10,7 +10,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
         ocl-icd-opencl-dev opencl-c-headers libelf-dev zlib1g-dev libexpat1-dev libcjson-dev
         clang-15 llvm-15-dev libclang-15-dev libclc-15 llvm-spirv-15
     )
-    test_packages=(libcpputest-dev spirv-tools openmpi-bin libopenmpi-dev)
+    test_packages=(libcpputest-dev make spirv-tools openmpi-bin libopenmpi-dev)
     lint_packages=(git clang-format-14 clang-tidy-14 shellcheck)
 }
 
