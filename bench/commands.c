@@ -6,7 +6,6 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     BATCH = 200 /* short operations are timed in batches, so that the clock adds little */
@@ -165,13 +164,6 @@ double bench_threads(const session *self, size_t n)
     return 1e6 * slowest / (10 * BATCH);
 }
 
-static void find_extension(const session *self, const char *name, void *out_function)
-{
-    void *address = clGetExtensionFunctionAddressForPlatform(self->platform, name);
-    require(address, "this case needs cl_intel_unified_shared_memory");
-    memcpy(out_function, &address, sizeof address);
-}
-
 static double time_once(launches *work)
 {
     const double start = now();
@@ -184,8 +176,8 @@ double bench_indirect(const session *self, size_t n)
 {
     clSharedMemAllocINTEL_fn shared_alloc = NULL;
     clMemBlockingFreeINTEL_fn blocking_free = NULL;
-    find_extension(self, "clSharedMemAllocINTEL", &shared_alloc);
-    find_extension(self, "clMemBlockingFreeINTEL", &blocking_free);
+    session_extension(self, "clSharedMemAllocINTEL", &shared_alloc);
+    session_extension(self, "clMemBlockingFreeINTEL", &blocking_free);
     launches work = empty_launches(self, self->queue, 10 * BATCH);
     const cl_bool yes = CL_TRUE;
     CHECK(clSetKernelExecInfo(work.kernel, CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL,

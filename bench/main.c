@@ -20,6 +20,7 @@ static const struct {
     {"indirect", bench_indirect, 600, "time of a launch with N more USM allocations, as a ratio"},
     {"small-write", bench_small_write, 0, "us for a blocking write of 4 bytes"},
     {"buffer-cycle", bench_buffer_cycle, 10, "us to create, use and release a buffer; N are alive"},
+    {"pointer-lookup", bench_pointer_lookup, 100, "us to find a pointer among N USM allocations"},
     {"write-speed", bench_write_speed, 64, "speed of writing N MiB, as a ratio to memcpy"},
     {"read-speed", bench_read_speed, 64, "speed of reading N MiB, as a ratio to memcpy"},
     {"startup", bench_startup, 0, "us from the first OpenCL call to the end of the first kernel"},

@@ -2,6 +2,8 @@
 #include "cases.h"
 #include "timing.h"
 
+#include <CL/cl_ext.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,6 +62,40 @@ double bench_buffer_cycle(const session *self, size_t n)
     for (size_t i = 0; i < n; i++)
         write_next(&(writes){self, session_buffer(self, SMALL_BUFFER, NULL), 0});
     return microseconds_each(self, cycle_batch);
+}
+
+typedef struct lookups {
+    const session *session;
+    clGetMemAllocInfoINTEL_fn get_info;
+    char **allocations;
+    size_t count;
+} lookups;
+
+static void look_up_batch(void *data)
+{
+    const lookups *work = data;
+    for (size_t i = 0; i < BATCH; i++) {
+        const char *wanted = work->allocations[i * work->count / BATCH];
+        void *found = NULL;
+        CHECK(work->get_info(work->session->context, wanted + 1, CL_MEM_ALLOC_BASE_PTR_INTEL,
+                             sizeof found, &found, NULL));
+        require(found == wanted, "a pointer led to the wrong allocation");
+    }
+}
+
+double bench_pointer_lookup(const session *self, size_t n)
+{
+    clDeviceMemAllocINTEL_fn device_alloc = NULL;
+    lookups work = {.session = self, .allocations = allocate(n * sizeof(char *)), .count = n};
+    session_extension(self, "clDeviceMemAllocINTEL", &device_alloc);
+    session_extension(self, "clGetMemAllocInfoINTEL", &work.get_info);
+    for (size_t i = 0; i < n; i++) {
+        work.allocations[i] = device_alloc(self->context, self->devices[0], NULL, 64, 0, NULL);
+        require(work.allocations[i], "a device allocation failed");
+    }
+    const double time = median_time(look_up_batch, &work);
+    free(work.allocations);
+    return 1e6 * time / BATCH;
 }
 
 /* Times memcpy and the transfer in turn, so that both meet the same machine. */

@@ -94,6 +94,13 @@ void session_save_binary(const session *self, const char *path)
     free(binaries[0]);
 }
 
+void session_extension(const session *self, const char *name, void *out_function)
+{
+    void *address = clGetExtensionFunctionAddressForPlatform(self->platform, name);
+    require(address, "this case needs an extension that the platform lacks");
+    memcpy(out_function, &address, sizeof address);
+}
+
 cl_command_queue session_queue(const session *self, cl_uint device,
                                cl_command_queue_properties properties)
 {

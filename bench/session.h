@@ -30,6 +30,8 @@ void *allocate(size_t size);
 /* Opens the first platform. A file whose name ends in .cl is source; any other is a binary. */
 session session_open(const char *program_path, bool kernels_run);
 void session_save_binary(const session *self, const char *path);
+/* Stores the address of an extension function in a pointer of its type. */
+void session_extension(const session *self, const char *name, void *out_function);
 
 cl_command_queue session_queue(const session *self, cl_uint device,
                                cl_command_queue_properties properties);

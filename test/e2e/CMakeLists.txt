@@ -14,7 +14,7 @@ acl_add_test(e2e LIBRARIES acl_e2e_support SOURCES
 
 # Tests that take long, or whose subject does not depend on the board.
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
-acl_add_test(e2e_once LIBRARIES acl_e2e_support PkgConfig::CJSON SOURCES
+acl_add_test(e2e_once LIBRARIES acl_e2e_support acl_formats PkgConfig::CJSON SOURCES
   footprint_test.cpp patience_test.cpp sdk_project_test.cpp trace_test.cpp)
 # A program that loads a sanitized runtime must have the sanitizer too.
 target_compile_definitions(e2e_once PRIVATE

@@ -1,8 +1,15 @@
-/* Memory, threads and descriptors must not grow with the work that has been done. */
+/* Memory, threads, descriptors and system calls must not grow with the work that has been done. */
 #include "board_test.h"
 
+extern "C" {
+#include "image/container.h"
+}
+
+#include <csignal>
 #include <glob.h>
 #include <malloc.h>
+#include <sys/ptrace.h>
+#include <sys/wait.h>
 
 namespace
 {
@@ -144,3 +151,82 @@ TEST(Footprint, BufferOnTheBoardKeepsNoHostCopy)
     }
     CHECK(heap_bytes() - before < 4 << 20);
 }
+
+// A sanitizer's own mappings and system calls would be counted.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+
+static long peak_resident_bytes()
+{
+    const std::string status = read_file("/proc/self/status");
+    return 1024 * std::stol(status.substr(status.find("VmHWM:") + sizeof "VmHWM:"));
+}
+
+static std::string with_padding(const std::string &image, size_t bytes)
+{
+    acl_container container;
+    acl_error error;
+    CHECK(acl_container_open(&container, image.data(), image.size(), &error));
+    std::vector<acl_section> sections(container.sections, container.sections + container.count);
+    const std::string padding(bytes, 'x');
+    sections.push_back({".acl.source", padding.data(), padding.size()});
+    void *padded = nullptr;
+    size_t size = 0;
+    CHECK(acl_container_write(sections.data(), sections.size(), &padded, &size, &error));
+    std::string result(static_cast<char *>(padded), size);
+    free(padded);
+    acl_container_close(&container);
+    return result;
+}
+
+TEST(Footprint, LargeImageIsCopiedAtMostOnceForAllBoards)
+{
+    constexpr long size = 100 << 20;
+    set_env("ACL_STUB_BOARDS", "2");
+    const std::string large = with_padding(image("basic", "-DAMOUNT=1"), size);
+    write_file("/proc/self/clear_refs", "5"); // forgets the peak
+    const long before = peak_resident_bytes();
+    open();
+    cl_mem value = buffer_of<int>({1});
+    launch(kernel(load_image(large), "bump", value));
+    SAME_VALUES(Ints{2}, read<int>(value));
+    CHECK(peak_resident_bytes() - before < size * 3 / 2);
+}
+
+/* The system calls that a traced child's first thread makes between two SIGSTOPs. */
+static long system_calls_between_stops(pid_t child)
+{
+    int status = 0;
+    LONGS_EQUAL(child, waitpid(child, &status, 0));
+    long stops = 0;
+    do {
+        LONGS_EQUAL(0, ptrace(PTRACE_SYSCALL, child, nullptr, nullptr));
+        LONGS_EQUAL(child, waitpid(child, &status, 0));
+        CHECK(WIFSTOPPED(status));
+        stops++;
+    } while (WSTOPSIG(status) == SIGTRAP);
+    LONGS_EQUAL(0, ptrace(PTRACE_DETACH, child, nullptr, nullptr));
+    return stops / 2; // one on the way in and one on the way out
+}
+
+TEST(Footprint, LaunchesMakeNoSystemCall)
+{
+    // This board makes none of its own.
+    set_env("ACL_STUB_INSTANT", "1");
+    set_env("ACL_STUB_MODE", "yield");
+    const pid_t child = start_child([&] {
+        open();
+        cl_kernel store = kernel(basic(), "store", buffer(sizeof(int)), 0, 0);
+        launch_and_wait(store, 1000);
+        LONGS_EQUAL(0, ptrace(PTRACE_TRACEME, 0, nullptr, nullptr));
+        raise(SIGSTOP);
+        launch_and_wait(store, 20000);
+        raise(SIGSTOP);
+        LONGS_EQUAL(21000, count("starts"));
+    });
+    // Now and then a launch meets the device's own thread, and has to wake it or wait for it.
+    const long calls = system_calls_between_stops(child);
+    CHECK_TEXT(calls < 200, std::to_string(calls).c_str());
+    LONGS_EQUAL(0, wait_for_child(child));
+}
+
+#endif
