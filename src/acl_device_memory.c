@@ -78,14 +78,12 @@ bool acl_device_memory_locate(const acl_design *layout, uint64_t location, size_
 }
 
 bool acl_device_memory_allocate(acl_device_memory *memory, size_t index, uint64_t size,
-                                unsigned bank, uint64_t *out_address)
+                                uint64_t *out_address)
 {
-    if (!memory->heaps[index])
+    if (index >= memory->layout->memory_count || !memory->heaps[index])
         return false;
-    const acl_design_memory *part = &memory->layout->memories[index];
-    const uint64_t search_from = bank ? part->banks[(bank - 1) % part->bank_count].start : 0;
     pthread_mutex_lock(&memory->lock);
-    const bool found = acl_heap_allocate(memory->heaps[index], size, search_from, out_address);
+    const bool found = acl_heap_allocate(memory->heaps[index], size, 0, out_address);
     pthread_mutex_unlock(&memory->lock);
     return found;
 }

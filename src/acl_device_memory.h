@@ -28,9 +28,9 @@ size_t acl_device_memory_default(const acl_design *layout);
 /* The memory that a buffer location names: an id if any memory has one, else an index. */
 bool acl_device_memory_locate(const acl_design *layout, uint64_t location, size_t *out_index);
 
-/* `bank` counts from 1 and is a preference; 0 is none. */
+/* For the runtime's own scratch space, which programming need not keep. */
 bool acl_device_memory_allocate(acl_device_memory *memory, size_t index, uint64_t size,
-                                unsigned bank, uint64_t *out_address);
+                                uint64_t *out_address);
 void acl_device_memory_free(acl_device_memory *memory, size_t index, uint64_t address,
                             uint64_t size);
 

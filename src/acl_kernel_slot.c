@@ -36,7 +36,7 @@ bool acl_kernel_slot_reserve_printf(acl_kernel_slot *slot, size_t memory)
     acl_device *device = slot->tenant->device;
     pthread_mutex_lock(&device->tenants_lock);
     if (!slot->printf_size && acl_device_memory_allocate(&device->memory, memory, PRINTF_BUFFER_SIZE,
-                                                         0, &slot->printf_address)) {
+                                                         &slot->printf_address)) {
         slot->printf_memory = memory;
         slot->printf_size = (uint32_t)acl_setting_number("ACL_PRINTF_BUFFER_SIZE", 1,
                                                          PRINTF_BUFFER_SIZE, PRINTF_BUFFER_SIZE);

@@ -185,8 +185,12 @@ static bool reprogram(acl_device *device, acl_tenant *tenant, acl_error *error)
         !save_outgoing_globals(device, tenant, error))
         return false;
     const acl_program_result result = program_board(device, &image, error);
-    if (result == ACL_PROGRAM_REFUSED)
+    if (result == ACL_PROGRAM_REFUSED) {
+        /* The old image stays in use, if what was saved can be put back. */
+        if (!acl_backup_restore(device, NULL))
+            record(device, device->residency.loaded.image, 0, false);
         return false;
+    }
     const bool usable = result == ACL_PROGRAM_DONE && acl_backup_restore(device, error) &&
                         acl_globals_restore(tenant, error);
     record(device, tenant->image, tenant->id, usable);
