@@ -11,7 +11,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
         clang-15 llvm-15-dev libclang-15-dev libclc-15 llvm-spirv-15
     )
     test_packages=(libcpputest-dev make spirv-tools openmpi-bin libopenmpi-dev)
-    lint_packages=(git clang-format-14 clang-tidy-14 shellcheck)
+    lint_packages=(git clang-format-14 clang-tidy-14 shellcheck python3)
 }
 
 # Installs those of the named Debian packages that are missing, saying so first.
