@@ -22,19 +22,18 @@ std::vector<std::string> all_between(const std::string &text, const std::string 
 bool is_left_out(const std::string &name)
 {
     const bool lowered_by_the_compiler = contains(name, "get_") || contains(name, "barrier");
-    return lowered_by_the_compiler || contains(name, "ocl_image");
+    const bool device_side_enqueue = contains(name, "ndrange") || contains(name, "ocl_clkevent") ||
+                                     contains(name, "create_user_event");
+    return lowered_by_the_compiler || device_side_enqueue || contains(name, "ocl_image") ||
+           contains(name, "ocl_reserveid");
 }
 
-} // namespace
-
-TEST_GROUP(Library){};
-
-TEST(Library, DefinesAllOfOpenClC12)
+void check_complete(const char *language)
 {
     acl_test::write_file("empty.cl", "");
     const acl_test::CommandResult header = acl_test::run_command(
-        {"clang-15", "-target", "spir64", "-cl-std=CL1.2", "-cl-no-stdinc", "-include",
-         "opencl-c.h", "-Xclang",
+        {"clang-15", "-target", "spir64", language, "-cl-no-stdinc", "-include", "opencl-c.h",
+         "-Xclang",
          "-cl-ext=-all,+cl_khr_fp64,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics",
          "-U__SPIR__", "-fsyntax-only", "-Xclang", "-ast-dump=json", "empty.cl"});
     const acl_test::CommandResult library =
@@ -50,4 +49,18 @@ TEST(Library, DefinesAllOfOpenClC12)
             missing += name + "\n";
     }
     STRCMP_EQUAL("", missing.c_str());
+}
+
+} // namespace
+
+TEST_GROUP(Library){};
+
+TEST(Library, DefinesAllOfOpenClC12)
+{
+    check_complete("-cl-std=CL1.2");
+}
+
+TEST(Library, DefinesAllOfOpenClC20)
+{
+    check_complete("-cl-std=CL2.0");
 }

@@ -4,8 +4,8 @@
 /* Each part uses helpers of the ones before it. */
 // clang-format off
 #include "data/convert.cl"
+#include "data/memory.cl"
 #include "data/half.cl"
 #include "data/integer.cl"
-#include "data/memory.cl"
 #include "data/atomic.cl"
 // clang-format on

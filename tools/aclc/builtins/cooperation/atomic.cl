@@ -3,6 +3,21 @@
 
 #define ORDER_AND_SCOPE memory_order order, memory_scope scope
 #define WORD_AT(p, space, word) ((volatile space word *)(p))
+#define UNPACK(...) __VA_ARGS__
+
+/* The forms of an operation that leave out its scope, and its order too. */
+#define SHORT_FORMS(result, name, parameters, ...)                                                 \
+    BUILTIN result name##_explicit(UNPACK parameters, memory_order order)                          \
+    {                                                                                              \
+        return name##_explicit(__VA_ARGS__, order, memory_scope_device);                           \
+    }                                                                                              \
+    BUILTIN result name parameters                                                                 \
+    {                                                                                              \
+        return name##_explicit(__VA_ARGS__, memory_order_seq_cst);                                 \
+    }
+
+#define SHORT_UPDATES(name, space, type, operand)                                                  \
+    SHORT_FORMS(type, name, (volatile space atomic_##type * p, operand value), p, value)
 
 #define COMPARE_EXCHANGE(strength, space, type, word, expected_space)                              \
     BUILTIN bool atomic_compare_exchange_##strength##_explicit(                                    \
@@ -15,19 +30,36 @@
         if (found != wanted)                                                                       \
             *expected = as_##type(found);                                                          \
         return found == wanted;                                                                    \
+    }                                                                                              \
+    BUILTIN bool atomic_compare_exchange_##strength##_explicit(                                    \
+        volatile space atomic_##type *p, expected_space type *expected, type value,                \
+        memory_order success, memory_order failure)                                                \
+    {                                                                                              \
+        return atomic_compare_exchange_##strength##_explicit(p, expected, value, success, failure, \
+                                                             memory_scope_device);                 \
+    }                                                                                              \
+    BUILTIN bool atomic_compare_exchange_##strength(volatile space atomic_##type *p,               \
+                                                    expected_space type *expected, type value)     \
+    {                                                                                              \
+        return atomic_compare_exchange_##strength##_explicit(                                      \
+            p, expected, value, memory_order_seq_cst, memory_order_seq_cst);                       \
     }
 
-#define COMPARE_EXCHANGES(strength, ...)                                                           \
-    COMPARE_EXCHANGE(strength, __VA_ARGS__, global)                                                \
-    COMPARE_EXCHANGE(strength, __VA_ARGS__, local)                                                 \
-    COMPARE_EXCHANGE(strength, __VA_ARGS__, private)
+/* A generic object comes with a generic expected value, and any other with a named one. */
+#define COMPARE_EXCHANGES_generic(...) COMPARE_EXCHANGE(__VA_ARGS__, generic)
+#define COMPARE_EXCHANGES_local(...) COMPARE_EXCHANGES_global(__VA_ARGS__)
+#define COMPARE_EXCHANGES_global(...)                                                              \
+    COMPARE_EXCHANGE(__VA_ARGS__, global)                                                          \
+    COMPARE_EXCHANGE(__VA_ARGS__, local)                                                           \
+    COMPARE_EXCHANGE(__VA_ARGS__, private)
 
 #define FETCH_DIRECTLY(name, space, type)                                                          \
     BUILTIN type atomic_fetch_##name##_explicit(volatile space atomic_##type *p, type value,       \
                                                 ORDER_AND_SCOPE)                                   \
     {                                                                                              \
         return __sync_fetch_and_##name(WORD_AT(p, space, type), value);                            \
-    }
+    }                                                                                              \
+    SHORT_UPDATES(atomic_fetch_##name, space, type, type)
 
 #define FETCH_BY_RETRYING(name, result, space, type)                                               \
     BUILTIN type atomic_fetch_##name##_explicit(volatile space atomic_##type *p, type value,       \
@@ -37,7 +69,8 @@
         while (!atomic_compare_exchange_weak_explicit(p, &old, result, order, order, scope))       \
             ;                                                                                      \
         return old;                                                                                \
-    }
+    }                                                                                              \
+    SHORT_UPDATES(atomic_fetch_##name, space, type, type)
 
 #define ANY_ATOMIC(space, type, word)                                                              \
     BUILTIN void atomic_init(volatile space atomic_##type *p, type value)                          \
@@ -60,8 +93,11 @@
     {                                                                                              \
         atomic_exchange_explicit(p, value, order, scope);                                          \
     }                                                                                              \
-    COMPARE_EXCHANGES(strong, space, type, word)                                                   \
-    COMPARE_EXCHANGES(weak, space, type, word)
+    SHORT_FORMS(type, atomic_load, (volatile space atomic_##type * p), p)                          \
+    SHORT_FORMS(void, atomic_store, (volatile space atomic_##type * p, type value), p, value)      \
+    SHORT_UPDATES(atomic_exchange, space, type, type)                                              \
+    COMPARE_EXCHANGES_##space(strong, space, type, word)                                           \
+    COMPARE_EXCHANGES_##space(weak, space, type, word)
 
 #define INTEGER_ATOMIC(space, type, word)                                                          \
     ANY_ATOMIC(space, type, word)                                                                  \
@@ -86,7 +122,8 @@
                                                  ORDER_AND_SCOPE)                                  \
     {                                                                                              \
         return atomic_fetch_##name##_explicit(p, (ulong)value, order, scope);                      \
-    }
+    }                                                                                              \
+    SHORT_UPDATES(atomic_fetch_##name, space, ulong, long)
 
 #define ATOMICS(space)                                                                             \
     INTEGER_ATOMIC(space, int, uint)                                                               \
@@ -104,10 +141,13 @@
     BUILTIN void atomic_flag_clear_explicit(volatile space atomic_flag *p, ORDER_AND_SCOPE)        \
     {                                                                                              \
         atomic_store_explicit(p, 0, order, scope);                                                 \
-    }
+    }                                                                                              \
+    SHORT_FORMS(bool, atomic_flag_test_and_set, (volatile space atomic_flag * p), p)               \
+    SHORT_FORMS(void, atomic_flag_clear, (volatile space atomic_flag * p), p)
 
 ATOMICS(global)
 ATOMICS(local)
+ATOMICS(generic)
 
 BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, ORDER_AND_SCOPE)
 {

@@ -11,3 +11,13 @@
 CAST_TO(global)
 CAST_TO(local)
 CAST_TO(private)
+
+BUILTIN cl_mem_fence_flags get_fence(const generic void *p)
+{
+    return CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE;
+}
+
+BUILTIN cl_mem_fence_flags get_fence(generic void *p)
+{
+    return get_fence((const generic void *)p);
+}

@@ -33,6 +33,11 @@ BUILTIN void sub_group_barrier(cl_mem_fence_flags flags, memory_scope scope)
 ALONE(int, sub_group_all, x != 0)
 ALONE(int, sub_group_any, x != 0)
 
+BUILTIN uint4 sub_group_ballot(int predicate)
+{
+    return (uint4)(predicate != 0, 0, 0, 0);
+}
+
 /* The types of the collective functions, each with its least and greatest value. */
 #define FOR_EACH_COLLECTIVE_TYPE(apply)                                                            \
     apply(int, INT_MIN, INT_MAX) apply(uint, 0, UINT_MAX) apply(long, LONG_MIN, LONG_MAX)          \

@@ -5,14 +5,23 @@
         apply(ulong) apply(float) apply(double)
 
 #if WIDTH > 1
-/* libclc numbers the constant address space differently. On a CPU it is global memory. */
-#define LOAD_FROM_CONSTANT(type)                                                                   \
-    BUILTIN WIDE(type) WIDE(vload)(size_t offset, const constant type *p)                          \
+/* libclc has no generic address space, and numbers the constant one differently. On a CPU both are
+ * global memory. */
+#define LOAD_FROM(space, type)                                                                     \
+    BUILTIN WIDE(type) WIDE(vload)(size_t offset, const space type *p)                             \
     {                                                                                              \
         return WIDE(vload)(offset, (const global type *)(size_t)p);                                \
     }
 
-FOR_EACH_ELEMENT_TYPE(LOAD_FROM_CONSTANT)
+#define LOADS_AND_STORE(type)                                                                      \
+    LOAD_FROM(constant, type)                                                                      \
+    LOAD_FROM(any_space, type)                                                                     \
+    BUILTIN void WIDE(vstore)(WIDE(type) x, size_t offset, any_space type * p)                     \
+    {                                                                                              \
+        WIDE(vstore)(x, offset, (global type *)(size_t)p);                                         \
+    }
+
+FOR_EACH_ELEMENT_TYPE(LOADS_AND_STORE)
 #endif
 
 #if WIDTH == 3
@@ -40,10 +49,10 @@ FOR_EACH_ELEMENT_TYPE(COPIES)
 
 #if WIDTH == 1
 /* The name under which clang's implicit declarations and SPIR-V call wait_group_events. */
-void wait_generic_events(int count, __attribute__((address_space(4))) void *events)
+void wait_generic_events(int count, any_space void *events)
     __asm("_Z17wait_group_eventsiPU3AS49ocl_event");
 
-void wait_generic_events(int count, __attribute__((address_space(4))) void *events)
+void wait_generic_events(int count, any_space void *events)
 {
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }

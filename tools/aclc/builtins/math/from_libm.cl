@@ -91,3 +91,4 @@ BUILTIN realn remquo(realn x, realn y, intn *quotient)
 
 REMQUO_IN(global)
 REMQUO_IN(local)
+REMQUO_IN(any_space)

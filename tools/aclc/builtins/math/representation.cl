@@ -88,7 +88,8 @@ BUILTIN realn nextafter(realn x, realn y)
     }
 #define SECOND_RESULT_ANYWHERE(name, type)                                                         \
     SECOND_RESULT_IN(global, name, type)                                                           \
-    SECOND_RESULT_IN(local, name, type)
+    SECOND_RESULT_IN(local, name, type)                                                            \
+    SECOND_RESULT_IN(any_space, name, type)
 
 SECOND_RESULT_ANYWHERE(frexp, intn)
 SECOND_RESULT_ANYWHERE(modf, realn)
