@@ -57,7 +57,7 @@ static void atomics(sycl::queue &q)
 }
 
 struct PerItem {
-    int values[kCount][8];
+    int values[kCount][11];
 };
 
 static void group_algorithms(sycl::queue &q)
@@ -78,6 +78,11 @@ static void group_algorithms(sycl::queue &q)
             values[6] = sycl::reduce_over_group(sub_group, 1, sycl::plus<>()) *
                         sub_group.get_group_linear_range();
             values[7] = sycl::select_from_group(sub_group, i, sub_group.get_local_id());
+            values[8] = sycl::reduce_over_group(group, short(i), sycl::maximum<>());
+            values[9] = sycl::group_broadcast(group, sycl::short2(i, 1)).x() +
+                        sycl::group_broadcast(sub_group, char(7)) +
+                        sycl::shift_group_left(sub_group, i, 0);
+            values[10] = sycl::ext::oneapi::group_ballot(sub_group, i % 2).count();
             sycl::group_barrier(sub_group);
         });
     });
@@ -90,8 +95,11 @@ static void group_algorithms(sycl::queue &q)
                             (first == kGroup) + 2 * (first == 0),
                             15,
                             kGroup,
-                            i};
-        for (int k = 0; k < 8; ++k)
+                            i,
+                            first + kGroup - 1,
+                            first + 7 + i,
+                            i % 2};
+        for (int k = 0; k < 11; ++k)
             check::equal("group algorithm", items.values[i][k], want[k]);
     }
 }

@@ -88,38 +88,41 @@ std::string with_word(std::string module, size_t index, uint32_t word)
     return module;
 }
 
+struct SpirvFixture : Fixture {
+    cl_program from_il(const std::string &module)
+    {
+        cl_int status = CL_SUCCESS;
+        cl_program program = clCreateProgramWithIL(context, module.data(), module.size(), &status);
+        CL_OK(status);
+        return own(program);
+    }
+
+    cl_program built(cl_program program)
+    {
+        const cl_int status = clBuildProgram(program, 0, nullptr, "", nullptr, nullptr);
+        CHECK_TEXT(status == CL_SUCCESS, messages().c_str());
+        return program;
+    }
+
+    cl_long stored_by(cl_program program)
+    {
+        cl_mem out = buffer(sizeof(cl_long));
+        launch(kernel(built(program), "store", out));
+        return read<cl_long>(out)[0];
+    }
+
+    cl_int read_pipe(cl_program program, const char *name)
+    {
+        cl_int value = 0;
+        CL_OK(CL_EXT(clEnqueueReadHostPipeINTEL)(queue, program, name, CL_TRUE, &value,
+                                                 sizeof value, 0, nullptr, nullptr));
+        return value;
+    }
+};
+
 } // namespace
 
-TEST_GROUP_BASE(Spirv,
-                Fixture){cl_program from_il(const std::string &module){cl_int status = CL_SUCCESS;
-cl_program program = clCreateProgramWithIL(context, module.data(), module.size(), &status);
-CL_OK(status);
-return own(program);
-}
-
-cl_program built(cl_program program)
-{
-    const cl_int status = clBuildProgram(program, 0, nullptr, "", nullptr, nullptr);
-    CHECK_TEXT(status == CL_SUCCESS, messages().c_str());
-    return program;
-}
-
-cl_long stored_by(cl_program program)
-{
-    cl_mem out = buffer(sizeof(cl_long));
-    launch(kernel(built(program), "store", out));
-    return read<cl_long>(out)[0];
-}
-
-cl_int read_pipe(cl_program program, const char *name)
-{
-    cl_int value = 0;
-    CL_OK(CL_EXT(clEnqueueReadHostPipeINTEL)(queue, program, name, CL_TRUE, &value, sizeof value, 0,
-                                             nullptr, nullptr));
-    return value;
-}
-}
-;
+TEST_GROUP_BASE(Spirv, SpirvFixture){};
 
 TEST(Spirv, DecorationsDescribeTheDesign)
 {
