@@ -1,0 +1,144 @@
+#include "fault_test.h"
+
+#include <acl/mmd_stub.h>
+
+extern "C" {
+#include "image/container.h"
+}
+
+#include <cstdlib>
+#include <cstring>
+
+namespace
+{
+
+/* A null `content` leaves the section out. */
+std::string edit_section(const std::string &image, const char *name, const std::string *content)
+{
+    acl_container container;
+    acl_error error;
+    CHECK_TEXT(acl_container_open(&container, image.data(), image.size(), &error), error.text);
+    std::vector<acl_section> sections;
+    for (size_t i = 0; i < container.count; i++) {
+        if (strcmp(container.sections[i].name, name) != 0)
+            sections.push_back(container.sections[i]);
+    }
+    if (content)
+        sections.push_back({name, content->data(), content->size()});
+
+    void *bytes = nullptr;
+    size_t size = 0;
+    CHECK_TEXT(acl_container_write(sections.data(), sections.size(), &bytes, &size, &error),
+               error.text);
+    std::string edited(static_cast<char *>(bytes), size);
+    free(bytes);
+    acl_container_close(&container);
+    return edited;
+}
+
+void CL_CALLBACK append_message(const char *message, const void *, size_t, void *text)
+{
+    static_cast<std::string *>(text)->append(message);
+}
+
+} // namespace
+
+cl_int outcome_of(cl_event event)
+{
+    const cl_int waited = clWaitForEvents(1, &event);
+    const cl_int status = status_of(event);
+    CHECK(status <= CL_COMPLETE);
+    CL_EQUAL(status < 0 ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_SUCCESS, waited);
+    return status;
+}
+
+Ints plus(Ints values, int amount)
+{
+    for (int &value : values)
+        value += amount;
+    return values;
+}
+
+std::string with_section(const std::string &image, const char *name, const std::string &content)
+{
+    return edit_section(image, name, &content);
+}
+
+std::string without_section(const std::string &image, const char *name)
+{
+    return edit_section(image, name, nullptr);
+}
+
+void *FaultTest::board_symbol(const char *name, cl_device_id of) const
+{
+    void *symbol = CL_EXT(clGetBoardExtensionFunctionAddressIntelFPGA)(name, of ? of : device);
+    CHECK_TEXT(symbol, name);
+    return symbol;
+}
+
+void FaultTest::inject(const std::string &faults, int board)
+{
+    LONGS_EQUAL_TEXT(0, STUB_FUNCTION(aocl_mmd_stub_set_faults)(board, faults.c_str()),
+                     faults.c_str());
+}
+
+void FaultTest::heal(int board)
+{
+    inject("", board);
+}
+
+bool FaultTest::is_available(cl_device_id which) const
+{
+    cl_bool available = CL_FALSE;
+    CL_OK(clGetDeviceInfo(which ? which : device, CL_DEVICE_AVAILABLE, sizeof available, &available,
+                          nullptr));
+    return available;
+}
+
+cl_int FaultTest::try_context(cl_device_id on, std::string *out_message,
+                              const cl_context_properties *properties) const
+{
+    cl_int status = CL_SUCCESS;
+    cl_context made = clCreateContext(properties, 1, &on, out_message ? append_message : nullptr,
+                                      out_message, &status);
+    CHECK_EQUAL(status == CL_SUCCESS, made != nullptr);
+    if (made)
+        CL_OK(clReleaseContext(made));
+    return status;
+}
+
+cl_int FaultTest::reset_kernels()
+{
+    return CL_EXT(clResetKernelsIntelFPGA)(context, 0, nullptr);
+}
+
+cl_mem FaultTest::on_board(const Ints &values)
+{
+    cl_mem memory = buffer(values.size() * sizeof(int));
+    write(memory, values);
+    CL_OK(clEnqueueMigrateMemObjects(queue, 1, &memory, 0, 0, nullptr, nullptr));
+    CL_OK(clFinish(queue));
+    return memory;
+}
+
+cl_int FaultTest::try_write(cl_mem memory, const Ints &values)
+{
+    return clEnqueueWriteBuffer(queue, memory, CL_TRUE, 0, values.size() * sizeof(int),
+                                values.data(), 0, nullptr, nullptr);
+}
+
+cl_int FaultTest::try_read(cl_mem memory, Ints &values)
+{
+    return clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, values.size() * sizeof(int),
+                               values.data(), 0, nullptr, nullptr);
+}
+
+void FaultTest::check_that_it_runs(cl_program program, int amount, cl_command_queue on)
+{
+    cl_mem values = buffer_of(counting(8));
+    cl_kernel bump = kernel(program, "bump", values);
+    wait_for(launch_on(on ? on : queue, bump, {}, 8));
+    SAME_VALUES(counting(8, amount), read<int>(values, on));
+    release(bump);
+    release(values);
+}
