@@ -125,10 +125,13 @@ static acl_holders unused_bit(const acl_storage *storage)
     return ~used & (used + 1);
 }
 
-static bool take_room(acl_replica *replica, uint64_t search_from)
+static bool take_room(acl_replica *replica)
 {
     acl_device_memory *memory = &replica->device->memory;
     acl_heap *heap = memory->heaps[replica->memory];
+    const acl_design_memory *part = &memory->layout->memories[replica->memory];
+    const unsigned bank = replica->storage->bank;
+    const uint64_t search_from = bank ? part->banks[(bank - 1) % part->bank_count].start : 0;
     pthread_mutex_lock(&memory->lock);
     const bool found = heap && acl_heap_allocate(heap, replica->storage->owner->size, search_from,
                                                  &replica->address.on_board);
@@ -138,8 +141,7 @@ static bool take_room(acl_replica *replica, uint64_t search_from)
     return found;
 }
 
-static acl_replica *create_replica(acl_storage *storage, acl_device *device, size_t memory,
-                                   uint64_t search_from)
+static acl_replica *create_replica(acl_storage *storage, acl_device *device, size_t memory)
 {
     acl_replica *replica = calloc(1, sizeof *replica);
     if (!replica)
@@ -149,7 +151,7 @@ static acl_replica *create_replica(acl_storage *storage, acl_device *device, siz
     replica->memory = memory;
     replica->address.board = device->board;
     replica->bit = unused_bit(storage);
-    if (!replica->bit || !take_room(replica, search_from)) {
+    if (!replica->bit || !take_room(replica)) {
         free(replica);
         return NULL;
     }
@@ -158,33 +160,17 @@ static acl_replica *create_replica(acl_storage *storage, acl_device *device, siz
     return replica;
 }
 
-static acl_replica *try_to_pin(acl_storage *storage, acl_device *device, size_t memory,
-                               uint64_t search_from)
+static acl_replica *try_to_pin(acl_storage *storage, acl_device *device, size_t memory)
 {
     pthread_mutex_lock(&storage->lock);
     acl_replica *replica = storage->host.next;
     while (replica && (replica->device != device || replica->memory != memory))
         replica = replica->next;
     if (!replica)
-        replica = create_replica(storage, device, memory, search_from);
+        replica = create_replica(storage, device, memory);
     if (replica)
         atomic_fetch_add_explicit(&replica->pins, 1, memory_order_relaxed);
     pthread_mutex_unlock(&storage->lock);
-    return replica;
-}
-
-acl_replica *acl_storage_pin_from(acl_storage *storage, acl_device *device, size_t memory,
-                                  uint64_t search_from, acl_error *error)
-{
-    acl_replica *replica = try_to_pin(storage, device, memory, search_from);
-    if (replica)
-        return replica;
-    evict_redundant_replicas(&device->memory, memory);
-    replica = try_to_pin(storage, device, memory, search_from);
-    if (!replica)
-        acl_error_set(error, "memory %s of %s has no room for %zu bytes",
-                      device->memory.layout->memories[memory].name, device->identity->name,
-                      storage->owner->size);
     return replica;
 }
 
@@ -196,10 +182,15 @@ acl_replica *acl_storage_pin(acl_storage *storage, acl_device *device, size_t me
         acl_error_set(error, "%s has no global memory", device->identity->name);
         return NULL;
     }
-    const acl_design_memory *part = &layout->memories[memory];
-    const uint64_t search_from =
-        storage->bank ? part->banks[(storage->bank - 1) % part->bank_count].start : 0;
-    return acl_storage_pin_from(storage, device, memory, search_from, error);
+    acl_replica *replica = try_to_pin(storage, device, memory);
+    if (replica)
+        return replica;
+    evict_redundant_replicas(&device->memory, memory);
+    replica = try_to_pin(storage, device, memory);
+    if (!replica)
+        acl_error_set(error, "memory %s of %s has no room for %zu bytes",
+                      layout->memories[memory].name, device->identity->name, storage->owner->size);
+    return replica;
 }
 
 acl_replica *acl_storage_pin_host(acl_storage *storage, acl_error *error)

@@ -36,6 +36,7 @@ typedef struct acl_storage {
     bool borrows_host_memory;
     acl_spans spans;
     _Atomic acl_holders common_holders; /* of all bytes, or ACL_MIXED_HOLDERS */
+    atomic_uint mapped_in_place;        /* mappings of the application's own memory */
     atomic_size_t wanted_memory;        /* by the kernel that last had it, or ACL_NO_MEMORY */
 } acl_storage;
 
@@ -50,9 +51,6 @@ acl_replica *acl_storage_pin(acl_storage *storage, acl_device *device, size_t me
 acl_replica *acl_storage_pin_host(acl_storage *storage, acl_error *error);
 /* The replica where the host's writes through this device are most likely to be wanted. */
 acl_replica *acl_storage_pin_home(acl_storage *storage, acl_device *device, acl_error *error);
-/* A first replica, at `search_from` or later if there is room. */
-acl_replica *acl_storage_pin_from(acl_storage *storage, acl_device *device, size_t memory,
-                                  uint64_t search_from, acl_error *error);
 
 /* Accepts NULL. */
 static inline void acl_replica_unpin(acl_replica *replica)

@@ -19,6 +19,7 @@ typedef struct acl_usm_table {
     void *tree;
     atomic_size_t count;
     acl_list epochs[ACL_INDIRECT_KINDS]; /* oldest first */
+    struct acl_usm_epoch *spares[ACL_INDIRECT_KINDS]; /* so that a launch need not allocate */
     uint64_t changes;                    /* allocations and frees so far */
     atomic_uint blocking_frees;
     acl_bell released;
@@ -59,6 +60,8 @@ void acl_usm_table_init(acl_usm_table *table);
 void acl_usm_table_destroy(acl_usm_table *table);
 /* The allocation around `pointer`, retained, or NULL. */
 acl_mem *acl_usm_find(acl_context *context, const void *pointer);
+/* What kernels know an address of a device's memory by. */
+uint64_t acl_usm_tag_address(const acl_device *device, uint64_t address);
 /* Whether the pointer has the form of a device allocation's, which the host cannot follow. */
 bool acl_usm_is_device_pointer(const void *pointer);
 /* Wakes the blocking frees, after a reference to an allocation was dropped. */
