@@ -1,0 +1,6 @@
+if(NOT TARGET acl_test_support)
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+acl_add_test(api SOURCES ${sources} LIBRARIES acl_test_support)
