@@ -1,14 +1,12 @@
 /* Contexts, queues and events: arguments, queries and reference counts. */
 #include "api_test.h"
 
-TEST_GROUP_BASE(Context, ApiTest)
-{
-    cl_context create(std::vector<cl_context_properties> properties, cl_int *code)
-    {
-        properties.push_back(0);
-        return clCreateContext(properties.data(), 1, &device, nullptr, nullptr, code);
-    }
-};
+TEST_GROUP_BASE(Context, ApiTest){cl_context create(std::vector<cl_context_properties> properties,
+                                                    cl_int *code){properties.push_back(0);
+return clCreateContext(properties.data(), 1, &device, nullptr, nullptr, code);
+}
+}
+;
 
 TEST(Context, ReportsWhatItWasMadeWithAndDropsRepeatedDevices)
 {
@@ -96,25 +94,22 @@ TEST(Context, UnsupportedCompilerModeInTheEnvironmentIsRefused)
     MADE(create({CL_CONTEXT_COMPILER_MODE_INTELFPGA, 0}, &code));
 }
 
-TEST_GROUP_BASE(Handles, ApiTest)
-{
-    template <typename Handle, typename Query>
-    void check_counted(Handle handle, cl_int (*retain)(Handle), cl_int (*drop)(Handle), Query query,
-                       cl_uint count_name, cl_int invalid)
-    {
-        LONGS_EQUAL(1, info<cl_uint>(query, handle, count_name));
-        CL_OK(retain(handle));
-        LONGS_EQUAL(2, info<cl_uint>(query, handle, count_name));
-        CL_OK(drop(handle));
-        LONGS_EQUAL(1, info<cl_uint>(query, handle, count_name));
-        CL_EQUAL(CL_INVALID_VALUE, query(handle, CL_DEVICE_NAME, 0, nullptr, nullptr));
+TEST_GROUP_BASE(Handles, ApiTest){template <typename Handle, typename Query> void check_counted(
+    Handle handle, cl_int (*retain)(Handle), cl_int (*drop)(Handle), Query query,
+    cl_uint count_name, cl_int invalid){LONGS_EQUAL(1, info<cl_uint>(query, handle, count_name));
+CL_OK(retain(handle));
+LONGS_EQUAL(2, info<cl_uint>(query, handle, count_name));
+CL_OK(drop(handle));
+LONGS_EQUAL(1, info<cl_uint>(query, handle, count_name));
+CL_EQUAL(CL_INVALID_VALUE, query(handle, CL_DEVICE_NAME, 0, nullptr, nullptr));
 
-        const auto wrong = posing_as<Handle>(device);
-        CL_EQUAL(invalid, retain(wrong));
-        CL_EQUAL(invalid, drop(wrong));
-        CL_EQUAL(invalid, query(wrong, count_name, 0, nullptr, nullptr));
-    }
-};
+const auto wrong = posing_as<Handle>(device);
+CL_EQUAL(invalid, retain(wrong));
+CL_EQUAL(invalid, drop(wrong));
+CL_EQUAL(invalid, query(wrong, count_name, 0, nullptr, nullptr));
+}
+}
+;
 
 TEST(Handles, EveryKindIsCountedAndRefusesAnotherKind)
 {
@@ -167,14 +162,12 @@ TEST(Handles, LiveObjectsAreReportedByType)
     LONGS_EQUAL(1, count_lines_with(report, "cl_mem"));
 }
 
-TEST_GROUP_BASE(Queue, ApiTest)
-{
-    cl_command_queue create(std::vector<cl_queue_properties> properties, cl_int *code)
-    {
-        properties.push_back(0);
-        return clCreateCommandQueueWithProperties(context, device, properties.data(), code);
-    }
-};
+TEST_GROUP_BASE(Queue, ApiTest){cl_command_queue create(std::vector<cl_queue_properties> properties,
+                                                        cl_int *code){properties.push_back(0);
+return clCreateCommandQueueWithProperties(context, device, properties.data(), code);
+}
+}
+;
 
 TEST(Queue, ReportsWhatItWasMadeWith)
 {
@@ -317,13 +310,15 @@ TEST(Event, EachCommandReportsItsTypeAndQueue)
         POINTERS_EQUAL(queue, info<void *>(clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE));
         CL_OK(clWaitForEvents(1, &event));
     };
-    check(CL_COMMAND_READ_BUFFER, clEnqueueReadBuffer(queue, a, 0, 0, 1, &byte, 0, nullptr, &event));
+    check(CL_COMMAND_READ_BUFFER,
+          clEnqueueReadBuffer(queue, a, 0, 0, 1, &byte, 0, nullptr, &event));
     check(CL_COMMAND_WRITE_BUFFER,
           clEnqueueWriteBuffer(queue, a, 0, 0, 1, &byte, 0, nullptr, &event));
     check(CL_COMMAND_COPY_BUFFER, clEnqueueCopyBuffer(queue, a, b, 0, 0, 1, 0, nullptr, &event));
-    check(CL_COMMAND_FILL_BUFFER, clEnqueueFillBuffer(queue, a, &byte, 1, 0, 1, 0, nullptr, &event));
-    check(CL_COMMAND_READ_BUFFER_RECT, clEnqueueReadBufferRect(queue, a, 0, zero, zero, one, 0, 0, 0,
-                                                               0, &byte, 0, nullptr, &event));
+    check(CL_COMMAND_FILL_BUFFER,
+          clEnqueueFillBuffer(queue, a, &byte, 1, 0, 1, 0, nullptr, &event));
+    check(CL_COMMAND_READ_BUFFER_RECT, clEnqueueReadBufferRect(queue, a, 0, zero, zero, one, 0, 0,
+                                                               0, 0, &byte, 0, nullptr, &event));
     check(CL_COMMAND_WRITE_BUFFER_RECT, clEnqueueWriteBufferRect(queue, a, 0, zero, zero, one, 0, 0,
                                                                  0, 0, &byte, 0, nullptr, &event));
     check(CL_COMMAND_COPY_BUFFER_RECT,

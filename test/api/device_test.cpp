@@ -108,17 +108,15 @@ TEST(Platform, LibraryExportsIntelsTwinsAndNothingInternal)
     dlclose(library);
 }
 
-TEST_GROUP_BASE(Device, ApiTest)
+TEST_GROUP_BASE(Device, ApiTest){template <typename T> T value(cl_device_info name){
+    return info<T>(clGetDeviceInfo, device, name);
+}
+std::vector<cl_name_version> names(cl_device_info name)
 {
-    template <typename T> T value(cl_device_info name)
-    {
-        return info<T>(clGetDeviceInfo, device, name);
-    }
-    std::vector<cl_name_version> names(cl_device_info name)
-    {
-        return list_of<cl_name_version>(clGetDeviceInfo, device, name);
-    }
-};
+    return list_of<cl_name_version>(clGetDeviceInfo, device, name);
+}
+}
+;
 
 TEST(Device, AnswersEveryCoreQuery)
 {
@@ -177,20 +175,40 @@ TEST(Device, CompilerDefinesTheFeaturesThatAreReportedAndNoOthers)
     for (const cl_name_version &entry : names(CL_DEVICE_OPENCL_C_FEATURES))
         reported += std::string(entry.name) + " ";
     std::string checks;
-    for (const std::string macro :
-         {"cl_khr_fp16", "cl_khr_fp64", "cl_khr_byte_addressable_store", "cl_khr_3d_image_writes",
-          "cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics",
-          "cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics",
-          "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics", "cl_khr_subgroups",
-          "cl_khr_depth_images", "cl_khr_mipmap_image", "cl_khr_gl_msaa_sharing",
-          "cl_khr_subgroup_ballot", "cl_khr_extended_bit_ops", "cl_khr_integer_dot_product",
-          "cl_intel_channels", "cl_intel_subgroups", "__opencl_c_fp64", "__opencl_c_int64",
-          "__opencl_c_images", "__opencl_c_read_write_images", "__opencl_c_3d_image_writes",
-          "__opencl_c_pipes", "__opencl_c_subgroups", "__opencl_c_device_enqueue",
-          "__opencl_c_generic_address_space", "__opencl_c_program_scope_global_variables",
-          "__opencl_c_atomic_order_acq_rel", "__opencl_c_atomic_order_seq_cst",
-          "__opencl_c_atomic_scope_device", "__opencl_c_atomic_scope_all_devices",
-          "__opencl_c_work_group_collective_functions"}) {
+    for (const std::string macro : {"cl_khr_fp16",
+                                    "cl_khr_fp64",
+                                    "cl_khr_byte_addressable_store",
+                                    "cl_khr_3d_image_writes",
+                                    "cl_khr_global_int32_base_atomics",
+                                    "cl_khr_global_int32_extended_atomics",
+                                    "cl_khr_local_int32_base_atomics",
+                                    "cl_khr_local_int32_extended_atomics",
+                                    "cl_khr_int64_base_atomics",
+                                    "cl_khr_int64_extended_atomics",
+                                    "cl_khr_subgroups",
+                                    "cl_khr_depth_images",
+                                    "cl_khr_mipmap_image",
+                                    "cl_khr_gl_msaa_sharing",
+                                    "cl_khr_subgroup_ballot",
+                                    "cl_khr_extended_bit_ops",
+                                    "cl_khr_integer_dot_product",
+                                    "cl_intel_channels",
+                                    "cl_intel_subgroups",
+                                    "__opencl_c_fp64",
+                                    "__opencl_c_int64",
+                                    "__opencl_c_images",
+                                    "__opencl_c_read_write_images",
+                                    "__opencl_c_3d_image_writes",
+                                    "__opencl_c_pipes",
+                                    "__opencl_c_subgroups",
+                                    "__opencl_c_device_enqueue",
+                                    "__opencl_c_generic_address_space",
+                                    "__opencl_c_program_scope_global_variables",
+                                    "__opencl_c_atomic_order_acq_rel",
+                                    "__opencl_c_atomic_order_seq_cst",
+                                    "__opencl_c_atomic_scope_device",
+                                    "__opencl_c_atomic_scope_all_devices",
+                                    "__opencl_c_work_group_collective_functions"}) {
         checks += contains(reported, " " + macro + " ") ? "#ifndef " : "#ifdef ";
         checks += macro + "\n#error " + macro + "\n#endif\n";
     }
@@ -281,9 +299,9 @@ TEST(Device, AbsentFeaturesAreReportedAndRefusedAlike)
     LONGS_EQUAL(0, value<cl_uint>(CL_DEVICE_MAX_NUM_SUB_GROUPS));
     cl_program program = load(answering("42"));
     size_t size = 0;
-    CL_EQUAL(CL_INVALID_OPERATION,
-             clGetKernelSubGroupInfo(kernel(program, "answer"), device, CL_KERNEL_MAX_NUM_SUB_GROUPS,
-                                     0, nullptr, sizeof size, &size, nullptr));
+    CL_EQUAL(CL_INVALID_OPERATION, clGetKernelSubGroupInfo(kernel(program, "answer"), device,
+                                                           CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, nullptr,
+                                                           sizeof size, &size, nullptr));
     CL_EQUAL(CL_INVALID_OPERATION, clSetProgramReleaseCallback(
                                        program, [](cl_program, void *) {}, nullptr));
 }
