@@ -29,11 +29,15 @@ class Runtime:
     name: str
     settings: dict[str, str]
     folder: Path  # for logs, results and compiler caches
+    reuse_results: bool = False
+
+    def file_for(self, job_name: str, suffix: str) -> Path:
+        return self.folder / (re.sub(r"[^\w.-]+", "_", job_name) + suffix)
 
 
 def run_job(runtime: Runtime, name: str, job: Job) -> Outcomes:
     """Returns outcomes by full case name, and leaves the output in a log."""
-    log = runtime.folder / (re.sub(r"[^\w.-]+", "_", name) + ".log")
+    log = runtime.file_for(name, ".log")
     cache = {"XDG_CACHE_HOME": str(runtime.folder / "cache")}
     with log.open("wb") as output, tempfile.TemporaryDirectory() as scratch:
         with subprocess.Popen(
@@ -56,17 +60,25 @@ def run_job(runtime: Runtime, name: str, job: Job) -> Outcomes:
     return {f"{name}/{case}" if case else name: outcome for case, outcome in outcomes.items()}
 
 
+def run_or_recall(runtime: Runtime, name: str, job: Job) -> Outcomes:
+    stored = runtime.file_for(name, ".json")
+    if runtime.reuse_results and stored.exists():
+        return json.loads(stored.read_text())
+    outcomes = run_job(runtime, name, job)
+    stored.write_text(json.dumps(outcomes, indent=1))
+    return outcomes
+
+
 def run_all(runtime: Runtime, jobs: dict[str, Job], parallel: int) -> Outcomes:
     runtime.folder.mkdir(parents=True, exist_ok=True)
     results: Outcomes = {}
     with ThreadPoolExecutor(parallel) as pool:
-        finished = pool.map(lambda name: run_job(runtime, name, jobs[name]), jobs)
+        finished = pool.map(lambda name: run_or_recall(runtime, name, jobs[name]), jobs)
         for count, outcomes in enumerate(finished, 1):
             results |= outcomes
             if sys.stderr.isatty():
                 print(f"\r{runtime.name}: {count} of {len(jobs)}", end="", file=sys.stderr)
-    print(f"\r{runtime.name}: ran {len(jobs)} programs; logs in {runtime.folder}", file=sys.stderr)
-    (runtime.folder / "results.json").write_text(json.dumps(results, indent=1))
+    print(f"\r{runtime.name}: {len(jobs)} programs; logs in {runtime.folder}", file=sys.stderr)
     return results
 
 
@@ -114,6 +126,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--build", type=Path, required=True, help="the build folder; give it first")
     parser.add_argument("--quick", action="store_true", help="the part that CI runs, without PoCL")
     parser.add_argument("--no-pocl", action="store_true", help="run on the software board only")
+    parser.add_argument("--reuse-pocl", action="store_true", help="keep PoCL's earlier results")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="programs run at once")
     parser.add_argument(
         "patterns",
@@ -127,7 +140,8 @@ def parse_arguments() -> argparse.Namespace:
 def select_jobs(patterns: tuple[str, ...]) -> dict[str, Job]:
     patterns = tuple(pattern if "/" in pattern else pattern + "/*" for pattern in patterns)
     wanted = {pattern.split("/")[0] for pattern in patterns}
-    jobs = {f"{suite}/{job.name}": job for suite in SUITES if suite in wanted for job in SUITES[suite]()}
+    suites = (suite for suite in SUITES if suite in wanted)
+    jobs = {f"{suite}/{job.name}": job for suite in suites for job in SUITES[suite]()}
     return {name: job for name, job in jobs.items() if matches(name, patterns)}
 
 
@@ -146,7 +160,7 @@ def main() -> int:
     runtimes = [Runtime("aclrt", stub, build / "conformance/aclrt")]
     if not arguments.quick and not arguments.no_pocl:
         pocl = {"OCL_ICD_VENDORS": "/etc/OpenCL/vendors/pocl.icd"}
-        runtimes.append(Runtime("PoCL", pocl, build / "conformance/pocl"))
+        runtimes.append(Runtime("PoCL", pocl, build / "conformance/pocl", arguments.reuse_pocl))
     results = {runtime.name: run_all(runtime, jobs, arguments.jobs) for runtime in runtimes}
     print_table(results)
 
