@@ -96,6 +96,17 @@ static void add_property(preparation *state, uint32_t id, const char *key, const
     ACLC_PUSH(state->prepared.properties, ((spirv_property){id, NULL, key, value}));
 }
 
+/* A compiler spells out an LLVM intrinsic that SPIR-V lacks as an exported function. The translator
+ * would turn it back by its name, which each LLVM mangles differently, and two objects that export
+ * it would clash. Without its name and linkage it is an ordinary private function. */
+static verdict read_name(preparation *state, uint32_t id, const char *name)
+{
+    if (aclc_starts_with(name, "spirv.llvm_"))
+        return DROP;
+    set_name(state, id, name);
+    return KEEP;
+}
+
 static verdict refuse(const preparation *state, const char *reason)
 {
     aclc_error("%s %s", state->input->name, reason);
@@ -207,8 +218,7 @@ static verdict read_decoration(preparation *state, const spirv_instruction *deco
         read_spec_id(state, target, first);
         return KEEP;
     case LINKAGE_ATTRIBUTES:
-        set_name(state, target, aclc_spirv_text(decoration, 2));
-        return KEEP;
+        return read_name(state, target, aclc_spirv_text(decoration, 2));
     case BUFFER_LOCATION: /* the translator gathers these by kernel */
         return KEEP;
     case IO_PIPE_STORAGE:
@@ -276,8 +286,7 @@ static verdict read_instruction(preparation *state, spirv_instruction *instructi
         /* An entry point keeps the name that the host knows it by. */
         if (aclc_map_get(&state->names, id_key(first)))
             return DROP;
-        set_name(state, first, aclc_spirv_text(instruction, 1));
-        return KEEP;
+        return read_name(state, first, aclc_spirv_text(instruction, 1));
     case SPIRV_OP_DECORATE:
     case SPIRV_OP_DECORATE_ID:
     case SPIRV_OP_DECORATE_STRING:
