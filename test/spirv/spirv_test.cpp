@@ -1,5 +1,5 @@
 /* The SPIR-V front end, on small modules that stand in for DPC++'s. */
-#include "support/fixture.h"
+#include "spirv/modules.h"
 
 #include <acl/cl_ext_fpga.h>
 
@@ -12,27 +12,10 @@ extern "C" {
 #include <unistd.h>
 
 using namespace acl_test;
+using namespace spirv;
 
 namespace
 {
-
-const std::string modules = ACL_SOURCE_DIR "/test/spirv/modules/";
-
-void run_tool(const std::vector<std::string> &command)
-{
-    const CommandResult result = run_command(command);
-    CHECK_TEXT(result.status == 0, result.err.c_str());
-}
-
-/* Assembles a module, with one piece of its text replaced. */
-std::string assemble(const char *name, const std::string &old = "", const std::string &with = "")
-{
-    std::string text = read_file(modules + name + ".spvasm");
-    CHECK(contains(text, old));
-    write_file("module.spvasm", text.replace(text.find(old), old.size(), with));
-    run_tool({"spirv-as", "--target-env", "spv1.2", "module.spvasm", "-o", "module.spv"});
-    return read_file("module.spv");
-}
 
 /* Runs the compiler as DPC++ does. */
 CommandResult run_aoc(const std::string &module)
@@ -88,15 +71,7 @@ std::string with_word(std::string module, size_t index, uint32_t word)
     return module;
 }
 
-struct SpirvFixture : Fixture {
-    cl_program from_il(const std::string &module)
-    {
-        cl_int status = CL_SUCCESS;
-        cl_program program = clCreateProgramWithIL(context, module.data(), module.size(), &status);
-        CL_OK(status);
-        return own(program);
-    }
-
+struct SpirvFixture : IlFixture {
     cl_program built(cl_program program)
     {
         const cl_int status = clBuildProgram(program, 0, nullptr, "", nullptr, nullptr);
@@ -183,9 +158,6 @@ TEST(Spirv, PrintfTakesFloatsPromotedOrNot)
 
 TEST(Spirv, GenericPointersAndGroupFunctionsWorkWithDebugInformation)
 {
-    run_tool({"clang-15", "-target", "spir64", "-cl-std=CL2.0", "-Xclang", "-no-opaque-pointers",
-              "-O0", "-g", "-emit-llvm", "-c", modules + "groups.cl", "-o", "groups.bc"});
-    run_tool({"llvm-spirv-15", "groups.bc", "-o", "groups.spv"});
     open();
     const struct {
         cl_char tag;
@@ -193,7 +165,7 @@ TEST(Spirv, GenericPointersAndGroupFunctionsWorkWithDebugInformation)
     } settings = {3, 0.25F};
     cl_mem out = buffer(8 * sizeof(cl_int4));
     cl_mem count = buffer_of<cl_int>({0});
-    cl_program program = built(from_il(read_file("groups.spv")));
+    cl_program program = built(from_il(translate(read_file(modules + "groups.cl"), "-g")));
     launch(kernel(program, "groups", out, Local{4 * sizeof(float)}, settings, count), 8, 4);
 
     const std::vector<cl_int> got = read<cl_int>(out);
@@ -222,6 +194,23 @@ TEST(Spirv, SpecializationConstantsReplaceTheirDefaults)
     CL_OK(clSetProgramSpecializationConstant(program, 1, sizeof wide, &wide));
     CL_OK(clSetProgramSpecializationConstant(program, 3, sizeof yes, &yes));
     LONGS_EQUAL(wide, stored_by(program));
+}
+
+TEST(Spirv, FillsOfVariableLengthWorkWhateverLlvmNamedThem)
+{
+    std::string module = translate(R"(
+        kernel void store(global long *out)
+        {
+            *out = 0;
+            __builtin_memset(out, 0x11, 2 + get_global_size(0));
+        })");
+    /* An LLVM with opaque pointers has no pointee's type in the name. */
+    const std::string typed = "memset_p1i8_i64";
+    CHECK(contains(module, typed));
+    while (contains(module, typed))
+        module.replace(module.find(typed), typed.size(), "memset_p111_i64");
+    open();
+    LONGS_EQUAL(0x111111, stored_by(from_il(module)));
 }
 
 TEST(Spirv, EitherByteOrderIsRead)
