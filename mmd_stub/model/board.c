@@ -1,0 +1,157 @@
+#include "model/board.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "fabric/fabric.h"
+#include "model/installation.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Handles stay positive however often they are renewed. */
+#define HANDLE_GENERATIONS 1000000
+
+static stub_board boards[STUB_MAX_BOARDS];
+
+static void disown_open_boards(void)
+{
+    for (unsigned i = 0; i < stub_options()->board_count; i++)
+        boards[i].is_inherited |= atomic_load(&boards[i].handle) != STUB_CLOSED;
+}
+
+static void create_boards(void)
+{
+    for (unsigned i = 0; i < stub_options()->board_count; i++) {
+        stub_board *board = &boards[i];
+        board->index = i;
+        board->library = stub_options();
+        snprintf(board->name, sizeof board->name, "stub%u", i);
+        pthread_mutex_init(&board->interrupts.thread_lock, NULL);
+        pthread_mutex_init(&board->host_channels.lock, NULL);
+        pthread_mutex_init(&board->state.lock, NULL);
+        stub_dma_init(board);
+    }
+    pthread_atfork(NULL, NULL, disown_open_boards);
+}
+
+stub_board *stub_board_at(int index)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_boards);
+    return (unsigned)index < stub_options()->board_count ? &boards[index] : NULL;
+}
+
+stub_board *stub_board_named(const char *name)
+{
+    stub_board *board = NULL;
+    for (int i = 0; name && (board = stub_board_at(i)); i++) {
+        if (strcmp(board->name, name) == 0)
+            break;
+    }
+    return board;
+}
+
+stub_board *stub_board_of(int handle)
+{
+    if (handle <= 0)
+        return NULL;
+    stub_board *board = &boards[(handle - 1) % STUB_MAX_BOARDS];
+    return atomic_load(&board->handle) == handle && !board->is_inherited ? board : NULL;
+}
+
+void stub_board_issue_handle(stub_board *board)
+{
+    const unsigned generation = board->handles_issued++ % HANDLE_GENERATIONS;
+    atomic_store(&board->handle, (int)(1 + board->index + generation * STUB_MAX_BOARDS));
+}
+
+void stub_take_time(uint64_t nanoseconds)
+{
+    const uint64_t end = acl_now() + nanoseconds;
+    for (uint64_t now; (now = acl_now()) < end;)
+        acl_sleep(end - now);
+}
+
+/* A list that has not changed goes on from where it was, so that `open:1` fails only once. */
+static bool arm_faults(stub_board *board, acl_error *error)
+{
+    const char *list = stub_fault_setting(board->index);
+    if (strcmp(list, board->armed_setting ? board->armed_setting : "") == 0)
+        return true;
+    if (!stub_faults_arm(&board->faults, list, error))
+        return acl_error_prefix(error, "ACL_STUB_FAULT");
+    free(board->armed_setting);
+    board->armed_setting = strdup(list);
+    return true;
+}
+
+/* What is done once, at the first open. */
+static bool power_up(stub_board *board, acl_error *error)
+{
+    acl_board_package *package = NULL;
+    if (!board->variant && acl_board_package_open(stub_package_path(), &package, error)) {
+        acl_board_variant_open(package, board->library->variants[board->index], &board->variant,
+                               error);
+        acl_board_package_free(package);
+    }
+    return board->variant &&
+           (board->memory.bytes || stub_memory_create(&board->memory, board->variant, error));
+}
+
+/* With a state folder, another process may have used the board since this one closed it. */
+static bool find_image(stub_board *board, acl_error *error)
+{
+    char *folder = board->options.state_dir;
+    if (folder[0]) {
+        char absolute[PATH_MAX];
+        if (!acl_file_make_folders(folder, error))
+            return acl_error_prefix(error, "ACL_STUB_STATE_DIR");
+        if (realpath(folder, absolute))
+            memcpy(folder, absolute, strlen(absolute) + 1);
+        stub_image_free(board->image);
+        board->image = stub_state_recall(board);
+    }
+    if (!board->image)
+        board->image = stub_image_blank(board->variant, error);
+    return board->image != NULL;
+}
+
+static bool open_board(stub_board *board, acl_error *error)
+{
+    stub_read_board_options(board->index, &board->options);
+    if (!arm_faults(board, error))
+        return false;
+    if (stub_strikes(board, STUB_FAULT_OPEN))
+        return acl_error_set(error, "the fault 'open' was injected");
+    if (!power_up(board, error) || !find_image(board, error))
+        return false;
+    board->fabric = stub_fabric_create(board, board->image, error);
+    return board->fabric != NULL;
+}
+
+int stub_board_open(stub_board *board)
+{
+    acl_error error;
+    if (!open_board(board, &error)) {
+        stub_report(board, "cannot open: %s", error.text);
+        return -1;
+    }
+    stub_interrupts_open(board);
+    stub_state_attach(board);
+    stub_board_issue_handle(board);
+    stub_count(&board->counts, STUB_COUNT_OPENS, 1);
+    return atomic_load(&board->handle);
+}
+
+void stub_board_close(stub_board *board)
+{
+    stub_dma_close(board);
+    stub_host_channels_close(board);
+    stub_fabric_destroy(board->fabric);
+    board->fabric = NULL;
+    stub_interrupts_close(board);
+    stub_state_detach(board);
+    stub_count(&board->counts, STUB_COUNT_CLOSES, 1);
+    atomic_store(&board->handle, STUB_CLOSED);
+}

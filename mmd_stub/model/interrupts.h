@@ -1,0 +1,60 @@
+/* The board's interrupt line, and the delivery of interrupts and exceptions to the host. */
+#ifndef STUB_MODEL_INTERRUPTS_H
+#define STUB_MODEL_INTERRUPTS_H
+
+#include "base/sync.h"
+#include "engine/spinlock.h"
+#include "model/report.h"
+
+#include <acl/mmd.h>
+#include <stdatomic.h>
+
+typedef struct stub_interrupts {
+    _Alignas(STUB_CACHE_LINE) atomic_int level; /* the kernels that want attention */
+    atomic_bool news;                           /* a cause has arisen since the handler last ran */
+    _Atomic uint64_t exceptions;                /* type bits yet to be delivered */
+    acl_bell bell;
+
+    /* Whoever holds the turn may call the handlers or change them. */
+    _Alignas(STUB_CACHE_LINE) atomic_bool turn_taken;
+    aocl_mmd_interrupt_handler_fn handler;
+    void *handler_data;
+    aocl_mmd_device_interrupt_handler_fn exception_handler;
+    void *exception_data;
+
+    pthread_mutex_t thread_lock; /* guards starting and ending the thread */
+    pthread_t thread;
+    atomic_bool has_thread;
+    atomic_bool thread_watches; /* it will look at the line soon without being woken */
+    atomic_bool closed;
+} stub_interrupts;
+
+void stub_interrupts_open(stub_board *board);
+/* No handler runs after this. */
+void stub_interrupts_close(stub_board *board);
+
+/* These two fail in a callback, where they would wait for themselves. */
+bool stub_interrupts_set_handler(stub_board *board, aocl_mmd_interrupt_handler_fn handler,
+                                 void *data);
+bool stub_interrupts_set_exception_handler(stub_board *board,
+                                           aocl_mmd_device_interrupt_handler_fn handler,
+                                           void *data);
+
+/* Between these no handler runs, so the board may be programmed. */
+void stub_interrupts_pause(stub_board *board);
+void stub_interrupts_resume(stub_board *board, bool forget_handlers);
+
+typedef enum stub_origin {
+    STUB_FROM_HOST,   /* inside a call from the host */
+    STUB_FROM_KERNEL, /* on a kernel's stack */
+    STUB_FROM_WORKER, /* on a thread of the board that is free to run the handler */
+} stub_origin;
+
+/* Announces a new cause, after `level` has counted it. Call it with no lock held. */
+void stub_interrupts_raise(stub_board *board, stub_origin origin);
+void stub_interrupts_raise_exception(stub_board *board, uint64_t type);
+
+/* Runs the handler on the caller's thread if the mode asks for that. True if there was news. */
+bool stub_interrupts_yield(stub_board *board);
+
+#endif

@@ -1,0 +1,21 @@
+/* The PLL interface of the 20 nm and 28 nm families. It checks how it is set up, and drives no clock.
+ */
+#ifndef STUB_MODEL_PLL_H
+#define STUB_MODEL_PLL_H
+
+#include "model/report.h"
+
+#include <stdatomic.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct stub_pll {
+    atomic_uint written; /* a bit for each setting since they were last applied */
+    _Atomic uint64_t counter_start;
+} stub_pll;
+
+/* Both take whole words. */
+bool stub_pll_read(stub_board *board, size_t offset, void *data, size_t size);
+bool stub_pll_write(stub_board *board, size_t offset, const void *data, size_t size);
+
+#endif
