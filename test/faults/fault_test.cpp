@@ -3,6 +3,7 @@
 #include <acl/mmd_stub.h>
 
 extern "C" {
+#include "acl_autodiscovery.h"
 #include "image/container.h"
 }
 
@@ -36,6 +37,20 @@ std::string edit_section(const std::string &image, const char *name, const std::
     return edited;
 }
 
+acl_design *parse_design(const std::string &image)
+{
+    acl_container container;
+    acl_error error;
+    CHECK_TEXT(acl_container_open(&container, image.data(), image.size(), &error), error.text);
+    const acl_section *text = acl_container_require(&container, ACL_SECTION_AUTODISCOVERY, &error);
+    acl_design *design = nullptr;
+    CHECK_TEXT(text && acl_autodiscovery_parse(static_cast<const char *>(text->data), text->size,
+                                               &design, &error),
+               error.text);
+    acl_container_close(&container);
+    return design;
+}
+
 void CL_CALLBACK append_message(const char *message, const void *, size_t, void *text)
 {
     static_cast<std::string *>(text)->append(message);
@@ -67,6 +82,24 @@ std::string with_section(const std::string &image, const char *name, const std::
 std::string without_section(const std::string &image, const char *name)
 {
     return edit_section(image, name, nullptr);
+}
+
+std::string with_kernel_changed(const std::string &image, const char *name,
+                                void (*change)(acl_design_kernel *))
+{
+    acl_design *design = parse_design(image);
+    for (size_t i = 0; i < design->kernel_count; i++) {
+        if (strcmp(design->kernels[i].name, name) == 0)
+            change(&design->kernels[i]);
+    }
+    char *text = nullptr;
+    acl_error error;
+    CHECK_TEXT(acl_autodiscovery_write(design, ACL_AUTODISCOVERY_PLAIN, &text, nullptr, &error),
+               error.text);
+    std::string edited = with_section(image, ACL_SECTION_AUTODISCOVERY, text);
+    free(text);
+    acl_design_free(design);
+    return edited;
 }
 
 void *FaultTest::board_symbol(const char *name, cl_device_id of) const

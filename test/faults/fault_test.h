@@ -4,6 +4,10 @@
 
 #include "e2e/board_test.h"
 
+extern "C" {
+#include "acl_design.h"
+}
+
 /* Waits for the command, however it ends, and returns its status. */
 cl_int outcome_of(cl_event event);
 Ints plus(Ints values, int amount);
@@ -11,6 +15,9 @@ Ints plus(Ints values, int amount);
 /* Edited copies of an image. */
 std::string with_section(const std::string &image, const char *name, const std::string &content);
 std::string without_section(const std::string &image, const char *name);
+/* The runtime believes the changed description. The board goes by its bitstream, as before. */
+std::string with_kernel_changed(const std::string &image, const char *name,
+                                void (*change)(acl_design_kernel *));
 
 class FaultTest : public BoardTest
 {
