@@ -24,7 +24,7 @@ cl_int acl_host_pipe_unmap(acl_mem *mem, void *pointer, size_t size, size_t *out
 /* When the pipe becomes a kernel's argument. */
 cl_int acl_host_pipe_bind(acl_mem *mem, const acl_design_legacy_pipe *channel);
 /* When that kernel is enqueued: from now on packets move whenever its image is on the board. */
-cl_int acl_host_pipe_connect(acl_mem *mem, acl_tenant *tenant);
+cl_int acl_host_pipe_connect(acl_mem *mem, acl_tenant *tenant, acl_error *error);
 /* Sends what the device's pipes hold, under its lock. True if some packets are left. */
 bool acl_host_pipes_flush(acl_device *device);
 void acl_host_pipe_destroy(acl_mem *mem);
