@@ -189,8 +189,9 @@ bool acl_device_is_available(acl_device *device)
     pthread_mutex_lock(&device->lock);
     const bool faulty = device->scheduler.faulty;
     pthread_mutex_unlock(&device->lock);
+    const bool available = !faulty && acl_board_link_is_up(device->board);
     end_visit(device);
-    return !faulty;
+    return available;
 }
 
 int acl_device_temperature(acl_device *device)

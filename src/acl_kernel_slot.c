@@ -178,6 +178,10 @@ static bool start_once(acl_kernel_slot *slot, acl_device_op *op)
         scheduler->board_busy = true;
         return false;
     }
+    if (status == ACL_BOARD_REFUSED && slot->in_flight == 0) {
+        end_oldest(slot, CL_OUT_OF_RESOURCES, error.text);
+        return false;
+    }
     /* After a failure the launch may have started, so it counts until the reset ends it. */
     if (op->state == ACL_OP_QUEUED)
         note_first_start(slot, op, now);
@@ -186,7 +190,7 @@ static bool start_once(acl_kernel_slot *slot, acl_device_op *op)
     scheduler->launches_started++;
     if (--launch->starts_left == 0)
         slot->next_to_start = launch_at(slot, op->turn_link.next);
-    if (status == ACL_BOARD_FAILED)
+    if (status != ACL_BOARD_OK)
         fault(slot, &error);
     return status == ACL_BOARD_OK;
 }

@@ -142,7 +142,7 @@ static bool describe_for_board(const acl_image *image, acl_board_image *out, acl
 {
     const acl_section *bitstream = acl_container_find(&image->container, ACL_SECTION_BITSTREAM);
     const acl_section *pll = acl_container_find(&image->container, ACL_SECTION_PLL_CONFIG);
-    if (!bitstream)
+    if (!bitstream || bitstream->size == 0)
         return acl_error_set(error, "the image has no bitstream (section %s)", ACL_SECTION_BITSTREAM);
     *out = (acl_board_image){image->design, bitstream->data, bitstream->size,
                              pll ? pll->data : NULL, pll ? pll->size : 0};
@@ -160,22 +160,27 @@ static bool save_outgoing_globals(acl_device *device, const acl_tenant *incoming
     return saved;
 }
 
-/* REFUSED means that the board is untouched. */
+/* REFUSED means that the board still holds the old image. */
 static acl_program_result program_board(acl_device *device, const acl_board_image *image,
                                         acl_error *error)
 {
     /* Another interleaving scrambles the memory, even if the board keeps it. */
+    acl_residency *residency = &device->residency;
     const bool scrambles =
-        acl_design_interleaving_differs(device->residency.loaded.image->design, image->design);
+        residency->interleaving_unknown ||
+        acl_design_interleaving_differs(residency->loaded.image->design, image->design);
     if (scrambles && !acl_backup_save(device, error))
         return ACL_PROGRAM_REFUSED;
+    residency->interleaving_unknown = scrambles;
     const acl_program_result result = acl_board_program(device->board, image, true, error);
     if (result != ACL_PROGRAM_REFUSED)
         return result;
     atomic_store(&device->memory.lost_on_programming, true);
-    if (!acl_backup_save(device, error))
-        return ACL_PROGRAM_REFUSED;
-    return acl_board_program(device->board, image, false, error);
+    if (acl_backup_save(device, error))
+        return acl_board_program(device->board, image, false, error);
+    /* A refusal looks the same as a failure that has wiped the old image. */
+    record(device, residency->loaded.image, 0, false);
+    return ACL_PROGRAM_REFUSED;
 }
 
 static bool reprogram(acl_device *device, acl_tenant *tenant, acl_error *error)
@@ -191,6 +196,7 @@ static bool reprogram(acl_device *device, acl_tenant *tenant, acl_error *error)
             record(device, device->residency.loaded.image, 0, false);
         return false;
     }
+    device->residency.interleaving_unknown &= result != ACL_PROGRAM_DONE;
     const bool usable = result == ACL_PROGRAM_DONE && acl_backup_restore(device, error) &&
                         acl_globals_restore(tenant, error);
     record(device, tenant->image, tenant->id, usable);

@@ -20,6 +20,8 @@ typedef enum acl_board_status {
     /* Nothing was done; try again later. */
     ACL_BOARD_BUSY,
     ACL_BOARD_FAILED,
+    /* Of a launch: these registers cannot take it. Nothing was done, and the board is sound. */
+    ACL_BOARD_REFUSED,
 } acl_board_status;
 
 /* Discovery */
@@ -72,6 +74,8 @@ bool acl_board_open(acl_board *board, const acl_board_listener *listener,
 /* No listener function is called once this returns. */
 void acl_board_close(acl_board *board);
 const acl_board_abilities *acl_board_describe(const acl_board *board);
+/* False if the board's link is seen to be down. Never waits for programming. */
+bool acl_board_link_is_up(acl_board *board);
 /* Degrees Celsius; 0 if the board cannot tell. */
 int acl_board_temperature(acl_board *board);
 

@@ -244,11 +244,10 @@ static bool move_within_board(transfer *t, acl_error *error)
     return moved;
 }
 
-/* Over a dead link writes vanish and reads give all ones, with no error from the library. A board
- * without an image may have no register to tell by. */
+/* Over a dead link writes vanish and reads give all ones, with no error from the library. */
 static bool confirm_arrival(const transfer *t, acl_error *error)
 {
-    if (!t->board->design || (t->direction == TO_HOST && t->host[t->size - 1] != (char)0xFF))
+    if (t->direction == TO_HOST && t->host[t->size - 1] != (char)0xFF)
         return true;
     return acl_registers_check_link(t->board, error);
 }

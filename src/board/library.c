@@ -1,5 +1,6 @@
 #include "board/library.h"
 
+#include "base/settings.h"
 #include "board/claim.h"
 #include "board/internal.h"
 
@@ -149,6 +150,7 @@ static bool create_boards(acl_library *library, acl_error *error)
         init_board(&library->boards[i], library, library->board_names.items[i]);
         independent &= library->boards[i].identity.traits.independent_boards != 0;
     }
+    independent = acl_setting_flag("ACL_INDEPENDENT_BOARDS", independent);
     const size_t boards_per_gate = independent ? 1 : count;
     for (size_t i = 0; i < count; i += boards_per_gate)
         acl_gate_init(&library->gates[i], &library->boards[i], boards_per_gate);

@@ -134,6 +134,15 @@ const acl_board_abilities *acl_board_describe(const acl_board *board)
     return &board->abilities;
 }
 
+bool acl_board_link_is_up(acl_board *board)
+{
+    if (!acl_gate_try_enter(board))
+        return true;
+    const bool up = acl_registers_check_link(board, NULL);
+    acl_gate_leave(board);
+    return up;
+}
+
 /* While the library is programming, the last reading has to do. */
 int acl_board_temperature(acl_board *board)
 {

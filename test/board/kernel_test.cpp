@@ -109,7 +109,7 @@ TEST(Launch, OfVersion3RefusesWhatItsRegistersCannotHold)
     arguments[0].size = 516;
     open_version(3);
     const char large[516] = {};
-    LONGS_EQUAL(ACL_BOARD_FAILED, acl_board_launch(board, 0, &range, large, 516, &error));
+    LONGS_EQUAL(ACL_BOARD_REFUSED, acl_board_launch(board, 0, &range, large, 516, &error));
     STRCMP_CONTAINS("516 bytes", error.text);
     range.offset[0] = 1;
     FAILS_WITH("work offset", launch());
@@ -131,7 +131,7 @@ TEST(Launch, PadsArgumentsToWholeWords)
     LONGS_EQUAL(ACL_BOARD_OK, acl_board_launch(board, 0, &range, "abcdefgh", 5, &error));
     CALLS("w1038+80 w1008=1 ");
     LONGS_EQUAL('e', reg(0x84));
-    LONGS_EQUAL(ACL_BOARD_FAILED, acl_board_launch(board, 0, &range, values, 17, &error));
+    LONGS_EQUAL(ACL_BOARD_REFUSED, acl_board_launch(board, 0, &range, values, 17, &error));
 }
 
 TEST(Launch, SplitsItsWriteAtTheEndOfASegment)

@@ -240,6 +240,19 @@ TEST(Programming, AfterAFailureOnlyTransfersWorkUntilItSucceeds)
     CHECK(can_launch());
 }
 
+TEST(Programming, ThatFailedDoesNotHideADeadLink)
+{
+    open();
+    fake.failing = "program";
+    LONGS_EQUAL(ACL_PROGRAM_FAILED, program(false));
+    CHECK(acl_board_link_is_up(board));
+    fake.link_down = true;
+    CHECK_FALSE(acl_board_link_is_up(board));
+    int value = 0;
+    FAILS_WITH("link is down", acl_board_read(board, &value, 0, sizeof value, &error));
+    FAILS_WITH("link is down", acl_board_write(board, 0, &value, sizeof value, &error));
+}
+
 TEST(Programming, ThatKeepsTheOldImageIsAFailureAndLeavesMemoryAsItWas)
 {
     open();

@@ -111,6 +111,16 @@ TEST(ProgrammingFaults, BoardIsNotProgrammedIfItsBuffersCannotBeSaved)
     check_failure_and_retry("dma-status", "transfer to read");
 }
 
+TEST(ProgrammingFaults, BlankedBoardIsNotTrustedEvenIfTheAttemptEndedEarly)
+{
+    start();
+    inject("program-blank:1,dma-status");
+    wait_for_failure(launch(kernel(other_basic(), "nothing")));
+    heal();
+    check_that_it_runs(first);
+    check_data(1);
+}
+
 TEST(ProgrammingFaults, OldImageIsProgrammedAgainAfterAFailure)
 {
     start();
