@@ -25,6 +25,9 @@ function(acl_add_test name)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+# The others ask whether its target exists.
+list(PREPEND suites ${CMAKE_CURRENT_SOURCE_DIR}/support/CMakeLists.txt)
+list(REMOVE_DUPLICATES suites)
 foreach(suite ${suites})
   get_filename_component(folder ${suite} DIRECTORY)
   add_subdirectory(${folder})

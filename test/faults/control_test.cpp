@@ -6,8 +6,9 @@
 namespace
 {
 
-const cl_context_properties preloaded[] = {
-    CL_CONTEXT_COMPILER_MODE_INTELFPGA, CL_CONTEXT_COMPILER_MODE_PRELOADED_BINARY_ONLY_INTELFPGA, 0};
+const cl_context_properties preloaded[] = {CL_CONTEXT_COMPILER_MODE_INTELFPGA,
+                                           CL_CONTEXT_COMPILER_MODE_PRELOADED_BINARY_ONLY_INTELFPGA,
+                                           0};
 const char *const pll_settings = "300000 24 2 1 4 2 2000 20 2";
 
 struct Exceptions {

@@ -157,8 +157,8 @@ TEST(Libraries, SlowTransferDelaysNoOtherBoardOfItsLibrary)
     cl_program program = basic();
     const Ints sent(1 << 16);
     cl_event slow = nullptr;
-    CL_OK(clEnqueueWriteBuffer(queue, buffer(1 << 18), CL_FALSE, 0, 1 << 18, sent.data(), 0, nullptr,
-                               &slow));
+    CL_OK(clEnqueueWriteBuffer(queue, buffer(1 << 18), CL_FALSE, 0, 1 << 18, sent.data(), 0,
+                               nullptr, &slow));
     check_that_it_runs(program, 1, new_queue(0, devices[1]));
     CHECK(status_of(own(slow)) > CL_COMPLETE);
     wait_for(slow);

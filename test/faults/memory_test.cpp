@@ -130,7 +130,8 @@ TEST(Memories, DataSurvivesAChangeOfInterleavingAndItsFailure)
     int *usm = device_ints(5000);
     copy_in(usm, counting(5000));
     cl_kernel interleaved = kernel(basic(), "bump", values);
-    cl_kernel banked = kernel(design("basic", "-DAMOUNT=1 -no-interleaving=default"), "bump", values);
+    cl_kernel banked =
+        kernel(design("basic", "-DAMOUNT=1 -no-interleaving=default"), "bump", values);
     launch(interleaved, 5000);
     launch(banked, 5000);
     wait_for(launch(interleaved, 5000));

@@ -43,7 +43,8 @@ struct Buffer {
     cl_mem memory = nullptr;
     size_t size = 0;
     /* It holds counting(size, first), unless a failed command has spoilt it. If the reset failed
-     * too, a kernel may still be writing to it, so it stays spoilt until the board has recovered. */
+     * too, a kernel may still be writing to it, so it stays spoilt until the board has recovered.
+     */
     int first = 0;
     bool spoilt = false;
 };
@@ -222,10 +223,10 @@ std::string Model::choose_fault()
     static const struct {
         const char *name;
         unsigned chances;
-    } faults[] = {{"dma-return:1", 20},  {"dma-status:2", 20},    {"register:1", 100},
-                  {"register:3", 100},   {"extra-finish:1", 4},   {"program:2", 3},
+    } faults[] = {{"dma-return:1", 20},   {"dma-status:2", 20},    {"register:1", 100},
+                  {"register:3", 100},    {"extra-finish:1", 4},   {"program:2", 3},
                   {"program-blank:2", 3}, {"program-silent:1", 3}, {"rom:1", 3},
-                  {"link", 150},         {"lost-interrupt:1", 4}, {"ecc:1", 4}};
+                  {"link", 150},          {"lost-interrupt:1", 4}, {"ecc:1", 4}};
     const auto &fault = faults[random_.below(std::size(faults))];
     return std::string(fault.name) + "@" + std::to_string(random_.below(fault.chances));
 }

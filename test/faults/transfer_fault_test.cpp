@@ -86,8 +86,9 @@ TEST(TransferFaults, ErrorInALaterPieceOfAStagedTransferIsNotLost)
     Bytes host(many * sizeof(int) + 1);
     for (const char *fault : {"dma-status:1@1", "dma-status:1@3", "dma-return:1@3"}) {
         inject(fault);
-        CL_EQUAL(CL_OUT_OF_RESOURCES, clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, host.size() - 1,
-                                                          &host[1], 0, nullptr, nullptr));
+        CL_EQUAL(CL_OUT_OF_RESOURCES,
+                 clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, host.size() - 1, &host[1], 0,
+                                     nullptr, nullptr));
         inject(fault);
         CL_EQUAL(CL_OUT_OF_RESOURCES,
                  clEnqueueWriteBuffer(queue, memory, CL_TRUE, 0, host.size() - 1, &host[1], 0,
