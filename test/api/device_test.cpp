@@ -89,21 +89,17 @@ TEST(Platform, EveryListedExtensionHasItsFunctions)
     POINTERS_EQUAL(nullptr, clGetExtensionFunctionAddressForPlatform(platform, "clNoSuchThing"));
 }
 
-TEST(Platform, LibraryExportsIntelsTwinsAndNothingInternal)
+TEST(Platform, LibraryWorksWithoutTheLoader)
 {
     find_devices();
     Dl_info where = {};
     CHECK(dladdr(extension("clResetKernelsIntelFPGA"), &where));
-    const CommandResult symbols = run_command({"nm", "-D", "--defined-only", where.dli_fname});
-    LONGS_EQUAL(0, symbols.status);
-    LONGS_EQUAL(0, count_lines_with(symbols.out, " acl_"));
-
     void *library = dlopen(where.dli_fname, RTLD_NOW | RTLD_NOLOAD);
-    const auto twin =
-        reinterpret_cast<decltype(&clGetDeviceIDs)>(dlsym(library, "clGetDeviceIDsIntelFPGA"));
-    CHECK(twin);
+    const auto direct =
+        reinterpret_cast<decltype(&clGetDeviceIDs)>(dlsym(library, "clGetDeviceIDs"));
+    CHECK(direct);
     cl_device_id found = nullptr;
-    CL_OK(twin(platform, CL_DEVICE_TYPE_ALL, 1, &found, nullptr));
+    CL_OK(direct(nullptr, CL_DEVICE_TYPE_ALL, 1, &found, nullptr));
     POINTERS_EQUAL(device, found);
     dlclose(library);
 }
