@@ -3,4 +3,4 @@ if(NOT TARGET acl_test_support)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-acl_add_test(api SOURCES ${sources} LIBRARIES acl_test_support)
+acl_add_test(api_test SOURCES ${sources} LIBRARIES acl_test_support)
