@@ -2,36 +2,12 @@
 #include "acl_context.h"
 #include "acl_device.h"
 #include "acl_program.h"
-#include "base/settings.h"
+#include "image/fitness.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static const uint64_t largest_image = UINT64_C(4) << 30;
-
-static bool is_for_hardware(const acl_image *image, acl_error *error)
-{
-    if (acl_container_find(&image->container, ".acl.simulator_object"))
-        return acl_error_set(error, "the image is for Intel's simulator, not for a board");
-    if (acl_container_find(&image->container, ".acl.emulator_object.linux"))
-        return acl_error_set(error, "the image is for Intel's emulator, not for a board");
-    if (image->design->big_endian != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__))
-        return acl_error_set(error, "the image's byte order is not the host's");
-    return true;
-}
-
-static bool is_for_board(const acl_image *image, const char *board, acl_error *error)
-{
-    const acl_section *name = acl_container_require(&image->container, ACL_SECTION_BOARD, error);
-    if (!name)
-        return false;
-    const size_t length = strnlen(name->data, name->size);
-    if ((length == strlen(board) && memcmp(name->data, board, length) == 0) ||
-        acl_setting_exists("ACL_PCIE_PROGRAM_SKIP_BOARDNAME_CHECK"))
-        return true;
-    return acl_error_set(error, "the image was compiled for board \"%.*s\", and this is \"%s\"",
-                         (int)(length < 100 ? length : 100), (const char *)name->data, board);
-}
 
 /* Objects and libraries are the compiler's to judge. */
 static bool suits(const acl_image *image, const acl_device *device, bool any_layout,
@@ -39,7 +15,8 @@ static bool suits(const acl_image *image, const acl_device *device, bool any_lay
 {
     const acl_design *board = device->found->design;
     return !image->design ||
-           (is_for_hardware(image, error) && is_for_board(image, board->board, error) &&
+           (acl_image_is_for_hardware(&image->container, image->design, error) &&
+            acl_image_is_for_board(&image->container, board->board, error) &&
             (any_layout || acl_design_same_memory_layout(image->design, board, error)));
 }
 

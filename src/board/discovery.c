@@ -65,12 +65,17 @@ static bool load_linked(acl_board_list *list)
     return true;
 }
 
-static void load_registered(acl_board_list *list)
+const char *acl_boards_folder(void)
 {
     const char *folder = acl_setting_text("ACL_BOARD_VENDOR_PATH");
+    return folder ? folder : DEFAULT_FCD_FOLDER;
+}
+
+static void load_registered(acl_board_list *list)
+{
     acl_words paths = {0};
     acl_fcd_read_folder(LEGACY_FCD_FOLDER, &paths);
-    acl_fcd_read_folder(folder ? folder : DEFAULT_FCD_FOLDER, &paths);
+    acl_fcd_read_folder(acl_boards_folder(), &paths);
     load_all(list, &paths);
     acl_words_free(&paths);
 }

@@ -94,9 +94,9 @@ typedef struct action {
 } action;
 
 static const action actions[] = {
-    {"create", 0, create}, {"list", 0, list}, {"print", 1, get},
+    {"create", 0, create}, {"list", 0, list},     {"print", 1, get},
     {"get", 2, get},       {"exists", 1, exists}, {"add", 2, add},
-    {"update", 2, update}, {"set", 2, set},   {"remove", 1, drop},
+    {"update", 2, update}, {"set", 2, set},       {"remove", 1, drop},
 };
 
 static ctl_status act(const action *chosen, const ctl_request *request)

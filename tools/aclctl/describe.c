@@ -84,10 +84,10 @@ static cJSON *describe_pipe(pipe_summary pipe, cJSON *list)
 static void describe_mapping(const acl_design_mapping *mapping, cJSON *list)
 {
     static const char *const ports[] = {"data", "start of packet", "end of packet", "empty"};
-    cJSON *object = describe_pipe((pipe_summary){mapping->logical_name, "program scope",
-                                                 mapping->physical_name, mapping->host_to_device,
-                                                 mapping->width, mapping->depth},
-                                  list);
+    cJSON *object =
+        describe_pipe((pipe_summary){mapping->logical_name, "program scope", mapping->physical_name,
+                                     mapping->host_to_device, mapping->width, mapping->depth},
+                      list);
     ctl_add_flag(object, "implement_in_csr", mapping->implement_in_csr);
     if (mapping->implement_in_csr) {
         ctl_say(", in registers at 0x%" PRIx64, mapping->csr_address);

@@ -15,7 +15,8 @@ ctl_status ctl_input_open(const char *path, ctl_input *out_input)
     if (!acl_file_read(input->path, ACL_CONTAINER_MAX_SIZE, &input->bytes, &input->size, &error))
         return ctl_fail(CTL_BAD_INPUT, "%s", error.text);
     input->is_image = acl_container_has_magic(input->bytes, input->size);
-    if (input->is_image && !acl_container_open(&input->container, input->bytes, input->size, &error))
+    if (input->is_image &&
+        !acl_container_open(&input->container, input->bytes, input->size, &error))
         return ctl_fail(CTL_BAD_INPUT, "%s: %s", input->path, error.text);
     return CTL_OK;
 }

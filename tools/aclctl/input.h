@@ -24,7 +24,8 @@ ctl_status ctl_input_parse(ctl_input *input);
 const acl_section *ctl_input_require(const ctl_input *input, const char *section_name);
 void ctl_input_close(ctl_input *input);
 
-/* A section's text without white space at its end, or NULL if it is missing. The caller frees it. */
+/* A section's text without white space at its end, or NULL if it is missing. The caller frees it.
+ */
 char *ctl_input_text(const ctl_input *input, const char *section_name);
 
 #endif

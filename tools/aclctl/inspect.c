@@ -46,8 +46,8 @@ static void show_whether_stateful(const acl_design *design)
     const acl_design_global *global = acl_design_stateful_global(design);
     char *reason = NULL;
     if (global)
-        reason = ctl_format("only programming gives device global %s its initial value",
-                            global->name);
+        reason =
+            ctl_format("only programming gives device global %s its initial value", global->name);
     else
         reason = ctl_format(design->global_count > 0 ? "a reset restores every device global"
                                                      : "it has no device globals");
@@ -109,10 +109,11 @@ const ctl_command ctl_inspect = {
     .name = "inspect",
     .operands = "FILE",
     .summary = "Describe an image or an autodiscovery string",
-    .details = "Shows the board, memories, kernels, arguments, host pipes and device globals of an\n"
-               "image or a bare autodiscovery string, whether it can be run, and whether each new\n"
-               "process must reprogram the board for it. It reads versions 13, 14, 20 and 23; only\n"
-               "23 can be run. FILE may be - for standard input.",
+    .details =
+        "Shows the board, memories, kernels, arguments, host pipes and device globals of an\n"
+        "image or a bare autodiscovery string, whether it can be run, and whether each new\n"
+        "process must reprogram the board for it. It reads versions 13, 14, 20 and 23; only\n"
+        "23 can be run. FILE may be - for standard input.",
     .least_operands = 1,
     .most_operands = 1,
     .run = inspect,

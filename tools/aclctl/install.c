@@ -107,7 +107,8 @@ static ctl_status change(const ctl_request *request)
         return status;
     char *fcd = ctl_format("%s/%s.fcd", acl_boards_folder(), package->name);
     if (!package->name[0] || strchr(package->name, '/'))
-        status = ctl_fail(CTL_BAD_INPUT, "the package's name '%s' cannot name a file", package->name);
+        status =
+            ctl_fail(CTL_BAD_INPUT, "the package's name '%s' cannot name a file", package->name);
     else
         status = (request->command == &ctl_install ? add : drop)(request, package, fcd);
     if (status == CTL_OK)

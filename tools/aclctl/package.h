@@ -5,7 +5,8 @@
 #include "board_package.h"
 #include "command.h"
 
-/* Opens the folder that is the first operand, or else AOCL_BOARD_PACKAGE_ROOT. Reports a failure. */
+/* Opens the folder that is the first operand, or else AOCL_BOARD_PACKAGE_ROOT. Reports a failure.
+ */
 ctl_status ctl_open_package(const ctl_request *request, acl_board_package **out_package);
 
 #endif

@@ -125,9 +125,10 @@ const ctl_command ctl_report = {
     .name = "report",
     .operands = "TRACE",
     .summary = "Sum up a timeline written by ACL_TRACE",
-    .details = "Shows each device's time in kernels, in transfers, in reprogramming and idle, from\n"
-               "the first event of the trace to the last. Kernels and transfers can overlap, so\n"
-               "the shares may add up to more than 100%.",
+    .details =
+        "Shows each device's time in kernels, in transfers, in reprogramming and idle, from\n"
+        "the first event of the trace to the last. Kernels and transfers can overlap, so\n"
+        "the shares may add up to more than 100%.",
     .least_operands = 1,
     .most_operands = 1,
     .run = report,

@@ -93,7 +93,8 @@ static bool read_events(reader *from, ctl_trace_visitor *visit, void *state, acl
             visit(state, event);
         cJSON_Delete(event);
         if (!valid)
-            return acl_error_set(error, "the event at byte %" PRIu64 " is not a JSON object", start);
+            return acl_error_set(error, "the event at byte %" PRIu64 " is not a JSON object",
+                                 start);
         take(from, ',');
         ctl_progress_advance(from->progress, from->offset - start);
     }

@@ -51,7 +51,8 @@ static ctl_verdict check_interfaces(ctl_probe *probe, acl_error *detail)
     const int kernel = probe->kernel_interface = first_interface(probe, AOCL_MMD_KERNEL_INTERFACES);
     const int memory = probe->memory_interface = first_interface(probe, AOCL_MMD_MEMORY_INTERFACE);
     const int pll = first_interface(probe, AOCL_MMD_PLL_INTERFACES);
-    const bool sound = kernel >= 0 && memory >= 0 && kernel != memory && pll != kernel && pll != memory;
+    const bool sound =
+        kernel >= 0 && memory >= 0 && kernel != memory && pll != kernel && pll != memory;
     return ctl_conclude(sound ? CTL_PASS : CTL_FAIL, detail, "kernel %d, memory %d, PLL %d%s",
                         kernel, memory, pll,
                         sound ? "" : "; the first two must exist, and all must differ");
@@ -88,10 +89,9 @@ static ctl_verdict check_concurrency(ctl_probe *probe, acl_error *detail)
         return CTL_WARN;
     const long both = answer->number;
     const bool sound = reads > 0 && reads == writes && (both == reads || both == reads + writes);
-    return ctl_conclude(sound ? CTL_PASS : CTL_WARN, detail,
-                        "%s duplex: reads %ld, writes %ld, together %ld%s",
-                        both == 2 ? "full" : "half", reads, writes, both,
-                        sound ? "" : ", which do not agree");
+    return ctl_conclude(
+        sound ? CTL_PASS : CTL_WARN, detail, "%s duplex: reads %ld, writes %ld, together %ld%s",
+        both == 2 ? "full" : "half", reads, writes, both, sound ? "" : ", which do not agree");
 }
 
 static ctl_verdict try_allocation(ctl_probe *probe, bool shared, acl_error *detail)
@@ -111,7 +111,8 @@ static ctl_verdict try_allocation(ctl_probe *probe, bool shared, acl_error *deta
     if (!aligned)
         return ctl_conclude(CTL_FAIL, detail, "an alignment of %zu is not kept", alignment);
     if (code != AOCL_MMD_ERROR_SUCCESS || freed != AOCL_MMD_ERROR_SUCCESS)
-        return ctl_conclude(CTL_WARN, detail, "allocating gives error %d and freeing %d", code, freed);
+        return ctl_conclude(CTL_WARN, detail, "allocating gives error %d and freeing %d", code,
+                            freed);
     return ctl_conclude(CTL_PASS, detail, "allocated, written and freed");
 }
 

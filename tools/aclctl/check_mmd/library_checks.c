@@ -32,7 +32,8 @@ static ctl_verdict check_load(ctl_probe *probe, acl_error *detail)
     }
     probe->get_offline_info = dlsym(probe->loaded, "aocl_mmd_get_offline_info");
     if (!probe->get_offline_info)
-        return ctl_conclude(CTL_FAIL, detail, "it is not an MMD: it lacks aocl_mmd_get_offline_info");
+        return ctl_conclude(CTL_FAIL, detail,
+                            "it is not an MMD: it lacks aocl_mmd_get_offline_info");
     return ctl_conclude(CTL_PASS, detail, "%s", mmd_path(probe));
 }
 
@@ -65,8 +66,16 @@ static size_t count_functions(const ctl_probe *probe, const char *const *names, 
 static ctl_verdict check_required_functions(ctl_probe *probe, acl_error *detail)
 {
     static const char *const names[] = {
-        "get_offline_info",   "get_info", "open", "close", "set_interrupt_handler",
-        "set_status_handler", "yield",    "read", "write", "copy",
+        "get_offline_info",
+        "get_info",
+        "open",
+        "close",
+        "set_interrupt_handler",
+        "set_status_handler",
+        "yield",
+        "read",
+        "write",
+        "copy",
         NULL,
     };
     acl_error missing = {""};
@@ -179,7 +188,8 @@ static ctl_verdict check_memory_types(ctl_probe *probe, acl_error *detail)
         if (answer->bits >> i & 1)
             append(detail, types[i]);
     }
-    return detail->text[0] ? CTL_PASS : ctl_conclude(CTL_WARN, detail, "it names no kind of memory");
+    return detail->text[0] ? CTL_PASS
+                           : ctl_conclude(CTL_WARN, detail, "it names no kind of memory");
 }
 
 static ctl_verdict check_programming_function(ctl_probe *probe, acl_error *detail)

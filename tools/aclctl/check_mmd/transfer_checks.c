@@ -45,7 +45,8 @@ static bool await_callback(ctl_probe *probe, const char *call, acl_error *detail
     const int calls = atomic_load(&callback.calls), status = atomic_load(&callback.status);
     if (calls != 1)
         return acl_error_set(detail, "one %s calls the status handler %d times", call, calls);
-    if (atomic_load(&callback.handle) != probe->handle || !atomic_load(&callback.has_right_pointers))
+    if (atomic_load(&callback.handle) != probe->handle ||
+        !atomic_load(&callback.has_right_pointers))
         return acl_error_set(detail, "the status handler gets a wrong handle, user data or token");
     return status == 0 || acl_error_set(detail, "%s ends with status %d", call, status);
 }
