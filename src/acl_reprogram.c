@@ -6,6 +6,7 @@
 #include "acl_device.h"
 #include "acl_globals.h"
 #include "acl_process.h"
+#include "base/clock.h"
 #include "base/log.h"
 #include "base/settings.h"
 
@@ -119,6 +120,7 @@ static void record(acl_device *device, acl_image *image, uint64_t tenant_id, boo
 {
     pthread_mutex_lock(&device->lock);
     set_occupant(&device->residency.loaded, image, usable ? tenant_id : 0);
+    device->residency.loaded_at = acl_now();
     device->residency.unusable = !usable;
     device->scheduler.faulty &= !usable;
     pthread_mutex_unlock(&device->lock);

@@ -32,6 +32,7 @@ typedef struct acl_occupant {
 typedef struct acl_residency {
     acl_occupant loaded;  /* on the board now */
     acl_occupant planned; /* on the board once all admitted operations are done */
+    uint64_t loaded_at;   /* when its kernels last came out of reset */
     bool unusable;        /* programming or a reset failed, and only programming can mend that */
     bool interleaving_unknown; /* a change of it failed; used by programming alone */
     bool every_launch;
