@@ -8,7 +8,9 @@
 #include <stdlib.h>
 
 /* How many commands for the planned image may go ahead of one that needs another. */
-enum { MOST_OVERTAKES = 256 };
+enum {
+    MOST_OVERTAKES = 256
+};
 
 void acl_admission_revoke(acl_event *event)
 {
@@ -57,7 +59,8 @@ static bool build_group(acl_event *event, acl_reprogram_reason reason)
     if (reason == ACL_REPROGRAM_NOT_NEEDED)
         return true;
     const bool takes_over = reason == ACL_REPROGRAM_RESET_SUFFICES;
-    return prepend_op(event, takes_over ? ACL_DEVICE_OP_TAKE_OVER : ACL_DEVICE_OP_REPROGRAM, reason);
+    return prepend_op(event, takes_over ? ACL_DEVICE_OP_TAKE_OVER : ACL_DEVICE_OP_REPROGRAM,
+                      reason);
 }
 
 static acl_reprogram_reason decide(const acl_event *event)
@@ -96,7 +99,8 @@ void acl_admission_admit(acl_event *event)
 /* Admits every held command for the image of the oldest. */
 static void admit_next_batch(acl_scheduler *scheduler)
 {
-    const uint64_t tenant_id = ACL_CONTAINER(scheduler->held.next, acl_event, stage_link)->tenant->id;
+    const uint64_t tenant_id =
+        ACL_CONTAINER(scheduler->held.next, acl_event, stage_link)->tenant->id;
     scheduler->overtakes = 0;
     ACL_LIST_FOR_EACH (link, &scheduler->held) {
         acl_event *event = ACL_CONTAINER(link, acl_event, stage_link);

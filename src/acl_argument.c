@@ -13,7 +13,8 @@ uint32_t acl_argument_block_size(const acl_design_argument *argument)
 {
     if (argument->stream_interface)
         return 0;
-    if (argument->address_space == ACL_ADDRESS_SPACE_LOCAL || argument->category == ACL_ARGUMENT_SAMPLER)
+    if (argument->address_space == ACL_ADDRESS_SPACE_LOCAL ||
+        argument->category == ACL_ARGUMENT_SAMPLER)
         return sizeof(uint32_t);
     return argument->address_space == ACL_ADDRESS_SPACE_NONE ? argument->size : sizeof(uint64_t);
 }
@@ -83,7 +84,8 @@ bool acl_arguments_copy(acl_kernel *to, const acl_kernel *from)
     to->unset_count = from->unset_count;
     to->pointer_count = from->pointer_count;
     to->indirect_kinds = from->indirect_kinds;
-    return copy_list(&to->listed[0], &from->listed[0]) && copy_list(&to->listed[1], &from->listed[1]);
+    return copy_list(&to->listed[0], &from->listed[0]) &&
+           copy_list(&to->listed[1], &from->listed[1]);
 }
 
 /* Setting */
@@ -125,7 +127,8 @@ static cl_int set_value(acl_kernel *kernel, cl_uint index, size_t size, const vo
         return refuse(kernel, index, CL_INVALID_ARG_VALUE, "it needs a value");
     if (size != declared->size)
         return check_size(kernel, index, size, declared->size);
-    memcpy(kernel->block + kernel->arguments[index].offset, value, acl_argument_block_size(declared));
+    memcpy(kernel->block + kernel->arguments[index].offset, value,
+           acl_argument_block_size(declared));
     return accept(kernel, index, NULL, NULL);
 }
 
@@ -234,7 +237,8 @@ cl_int acl_kernel_set_pointer(acl_kernel *kernel, cl_uint index, const void *poi
         return refuse_index(kernel, index);
     const acl_design_argument *declared = &kernel->description->arguments[index];
     if (acl_argument_kind_of(declared) != ACL_GLOBAL_POINTER)
-        return refuse(kernel, index, CL_INVALID_ARG_VALUE, "it is not a global or constant pointer");
+        return refuse(kernel, index, CL_INVALID_ARG_VALUE,
+                      "it is not a global or constant pointer");
     if (!pointer)
         return accept(kernel, index, NULL, NULL);
     if (declared->alignment && (uintptr_t)pointer % declared->alignment != 0) {

@@ -33,8 +33,9 @@ static resident *retain_residents(acl_device_memory *memory, size_t *out_count)
         acl_mem *owner = replica->storage->owner;
         /* A USM allocation does not hold its context. */
         if (residents && acl_object_try_retain(&owner->context->object))
-            residents[(*out_count)++] = (resident){
-                owner->context, acl_object_try_retain(&owner->object) ? owner : NULL, replica->memory};
+            residents[(*out_count)++] =
+                (resident){owner->context, acl_object_try_retain(&owner->object) ? owner : NULL,
+                           replica->memory};
     }
     pthread_mutex_unlock(&memory->lock);
     return residents;

@@ -103,11 +103,11 @@ static bool fetch_parts(acl_replica *target, acl_extent extent, acl_holders sour
     for (acl_replica *source; (source = pin_next_source(target, extent, sources, &part));) {
         /* A source that was overtaken meanwhile does not make the target current. */
         const acl_span_change copied = {.if_any = source->bit, .add = target->bit};
-        const bool moved = acl_move(acl_address_plus(target->address, part.start),
-                                    acl_address_plus(source->address, part.start),
-                                    part.end - part.start, error) &&
-                           (change(target->storage, part, copied, false) ||
-                            acl_error_set(error, "out of host memory"));
+        const bool moved =
+            acl_move(acl_address_plus(target->address, part.start),
+                     acl_address_plus(source->address, part.start), part.end - part.start, error) &&
+            (change(target->storage, part, copied, false) ||
+             acl_error_set(error, "out of host memory"));
         acl_replica_unpin(source);
         if (!moved)
             return false;

@@ -10,7 +10,9 @@
 /* While the application visits this often in this time it finds completions itself, and waking the
  * service thread for each would cost more than the launch. */
 #define STANDBY_PERIOD (500 * ACL_MICROSECOND)
-enum { BUSY_VISITS = 8 };
+enum {
+    BUSY_VISITS = 8
+};
 
 acl_vigilance acl_vigilance_needed(const acl_device *device)
 {

@@ -14,7 +14,9 @@ typedef enum acl_vigilance {
 } acl_vigilance;
 
 /* A read, a write, a printf drain and work on the host can all run at once. */
-enum { ACL_MOST_WORKERS = 4 };
+enum {
+    ACL_MOST_WORKERS = 4
+};
 
 typedef struct acl_crew {
     /* Shared with the board's interrupt. */

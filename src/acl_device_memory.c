@@ -14,7 +14,8 @@ static bool holds_buffers(const acl_design_memory *memory)
 /* A buffer at address 0 would look like a null pointer to kernels. */
 static uint64_t first_usable_address(const acl_design_memory *memory)
 {
-    if (memory->start > 0 || acl_setting_flag("CL_ALLOW_GLOBAL_MEM_AT_NULL_ADDRESS_INTELFPGA", false))
+    if (memory->start > 0 ||
+        acl_setting_flag("CL_ALLOW_GLOBAL_MEM_AT_NULL_ADDRESS_INTELFPGA", false))
         return memory->start;
     return memory->end < ACL_HEAP_ALIGNMENT ? memory->end : ACL_HEAP_ALIGNMENT;
 }

@@ -22,7 +22,8 @@ acl_event *acl_event_allocate(acl_context *context, acl_device *device, acl_queu
                               size_t payload_size, size_t edge_count)
 {
     const uint64_t padded_payload = ((uint64_t)payload_size + 7) & ~UINT64_C(7);
-    const uint64_t size = sizeof(acl_event) + padded_payload + (uint64_t)edge_count * sizeof(acl_edge);
+    const uint64_t size =
+        sizeof(acl_event) + padded_payload + (uint64_t)edge_count * sizeof(acl_edge);
     acl_event *event = size <= UINT32_MAX ? acl_pool_take(&device->event_pool, (size_t)size) : NULL;
     if (!event)
         return NULL;

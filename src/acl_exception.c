@@ -8,7 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SLOT_FREE, SLOT_FILLING, SLOT_FULL };
+enum {
+    SLOT_FREE,
+    SLOT_FILLING,
+    SLOT_FULL
+};
 
 typedef struct delivery {
     acl_task task;

@@ -69,8 +69,9 @@ static cl_int run_access(acl_event *event, const acl_device_op *op, acl_error *e
     const global_job *job = acl_event_payload(event);
     acl_board *board = event->device->board;
     const bool write = op->kind == ACL_DEVICE_OP_GLOBAL_WRITE;
-    if (write ? !acl_board_write_global(board, job->index, job->offset, job->data, job->size, error)
-              : !acl_board_read_global(board, job->index, job->offset, job->data, job->size, error)) {
+    if (write
+            ? !acl_board_write_global(board, job->index, job->offset, job->data, job->size, error)
+            : !acl_board_read_global(board, job->index, job->offset, job->data, job->size, error)) {
         acl_error_prefix(error, "cannot %s device global %s", write ? "write" : "read",
                          global_name(event));
         return CL_OUT_OF_RESOURCES;
@@ -127,9 +128,10 @@ cl_int acl_enqueue_global_access(const acl_enqueue *request, const acl_global_ac
     if (status != CL_SUCCESS)
         acl_fail(request->queue->context, status, "device global %s: %s", access->name, error.text);
     else
-        status = acl_command_create(
-            request, &command, access->write ? ACL_DEVICE_OP_GLOBAL_WRITE : ACL_DEVICE_OP_GLOBAL_READ,
-            sizeof job, &event);
+        status = acl_command_create(request, &command,
+                                    access->write ? ACL_DEVICE_OP_GLOBAL_WRITE
+                                                  : ACL_DEVICE_OP_GLOBAL_READ,
+                                    sizeof job, &event);
     if (status != CL_SUCCESS) {
         acl_tenant_release(tenant);
         return status;

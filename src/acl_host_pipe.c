@@ -42,7 +42,8 @@ cl_int acl_host_pipe_create(acl_context *context, cl_mem_flags flags, cl_uint pa
 {
     acl_host_pipe *pipe = calloc(1, sizeof *pipe);
     acl_mem *mem =
-        pipe ? acl_mem_allocate(context, ACL_MEM_PIPE, flags, (size_t)packet_size * max_packets) : NULL;
+        pipe ? acl_mem_allocate(context, ACL_MEM_PIPE, flags, (size_t)packet_size * max_packets)
+             : NULL;
     if (!mem) {
         free(pipe);
         return acl_fail(context, CL_OUT_OF_HOST_MEMORY, "out of memory for a pipe");
@@ -127,7 +128,8 @@ cl_int acl_host_pipe_connect(acl_mem *mem, acl_tenant *tenant, acl_error *error)
     acl_host_pipe *pipe = mem->pipe;
     acl_device_lock(tenant->device);
     pthread_mutex_lock(&pipe->lock);
-    const acl_design_legacy_pipe *channel = acl_design_find_legacy_pipe(tenant->design, pipe->channel);
+    const acl_design_legacy_pipe *channel =
+        acl_design_find_legacy_pipe(tenant->design, pipe->channel);
     if (!pipe->tenant && channel) {
         pipe->index = (size_t)(channel - tenant->design->legacy_pipes);
         pipe->tenant = acl_tenant_retain(tenant);
@@ -144,8 +146,8 @@ cl_int acl_host_pipe_connect(acl_mem *mem, acl_tenant *tenant, acl_error *error)
 
 /* Moving packets, under the pipe's lock and, if `device` is given, under that one's too */
 
-static bool move(acl_host_pipe *pipe, acl_device *device, void *data, size_t size, size_t *out_moved,
-                 acl_error *error)
+static bool move(acl_host_pipe *pipe, acl_device *device, void *data, size_t size,
+                 size_t *out_moved, acl_error *error)
 {
     *out_moved = 0;
     return !device || !acl_scheduler_can_reach(device, pipe->tenant) ||
@@ -232,7 +234,8 @@ static cl_int write_packet(pipe_call *call)
     acl_host_pipe *pipe = call->pipe;
     if (!pipe->host_writes)
         return refuse(call, CL_INVALID_MEM_OBJECT, "the host can only read it");
-    if (call->device && acl_scheduler_can_reach(call->device, pipe->tenant) && !oldest_batch(pipe)) {
+    if (call->device && acl_scheduler_can_reach(call->device, pipe->tenant) &&
+        !oldest_batch(pipe)) {
         /* The board only reads it. */
         memcpy(&call->data, &call->packet, sizeof call->data);
         if (!move(pipe, call->device, call->data, pipe->packet_size, &call->size, &call->error))
@@ -260,7 +263,8 @@ static cl_int map_packets(pipe_call *call)
     batch *packets = malloc(sizeof *packets + size);
     if (!packets)
         return refuse(call, CL_OUT_OF_HOST_MEMORY, "out of host memory");
-    if ((!pipe->host_writes && !move(pipe, call->device, packets->bytes, size, &size, &call->error)) ||
+    if ((!pipe->host_writes &&
+         !move(pipe, call->device, packets->bytes, size, &size, &call->error)) ||
         size == 0) {
         free(packets);
         return CL_OUT_OF_RESOURCES;

@@ -28,7 +28,8 @@ void acl_kernel_release(acl_kernel *kernel)
 static acl_kernel *allocate_kernel(acl_program *program)
 {
     acl_context *context = acl_program_context(program);
-    acl_kernel *kernel = calloc(1, sizeof *kernel + context->device_count * sizeof *kernel->targets);
+    acl_kernel *kernel =
+        calloc(1, sizeof *kernel + context->device_count * sizeof *kernel->targets);
     if (!kernel)
         return NULL;
     acl_object_init(&kernel->object, ACL_KIND_KERNEL);

@@ -35,8 +35,9 @@ bool acl_kernel_slot_reserve_printf(acl_kernel_slot *slot, size_t memory)
 {
     acl_device *device = slot->tenant->device;
     pthread_mutex_lock(&device->tenants_lock);
-    if (!slot->printf_size && acl_device_memory_allocate(&device->memory, memory, PRINTF_BUFFER_SIZE,
-                                                         &slot->printf_address)) {
+    if (!slot->printf_size &&
+        acl_device_memory_allocate(&device->memory, memory, PRINTF_BUFFER_SIZE,
+                                   &slot->printf_address)) {
         slot->printf_memory = memory;
         slot->printf_size = (uint32_t)acl_setting_number("ACL_PRINTF_BUFFER_SIZE", 1,
                                                          PRINTF_BUFFER_SIZE, PRINTF_BUFFER_SIZE);
@@ -172,8 +173,9 @@ static bool start_once(acl_kernel_slot *slot, acl_device_op *op)
     acl_launch *launch = acl_launch_of(op->event);
     acl_error error;
     const uint64_t now = scheduler->times_ops || op->event->timed ? acl_now() : 0;
-    const acl_board_status status = acl_board_launch(
-        device->board, slot->index, &launch->range, acl_launch_block(launch), launch->block_size, &error);
+    const acl_board_status status =
+        acl_board_launch(device->board, slot->index, &launch->range, acl_launch_block(launch),
+                         launch->block_size, &error);
     if (status == ACL_BOARD_BUSY) {
         scheduler->board_busy = true;
         return false;
@@ -266,7 +268,8 @@ void acl_kernel_slot_poll(acl_kernel_slot *slot)
         acl_profiler_record_launch(running, false);
     if (report.finished == 0 && device->scheduler.kernel_timeout)
         check_timeout(slot, device->scheduler.kernel_timeout);
-    if (slot->kernel->printf_count && (report.stalled || (report.finished && report.printf_bytes))) {
+    if (slot->kernel->printf_count &&
+        (report.stalled || (report.finished && report.printf_bytes))) {
         slot->draining = true;
         slot->drain_cause = report;
         acl_device_op_init(&slot->drain, ACL_DEVICE_OP_PRINTF, running);

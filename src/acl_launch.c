@@ -41,8 +41,8 @@ static cl_int migrate_buffers(acl_event *event, const acl_device_op *op, acl_err
     const acl_launch *launch = acl_launch_of(event);
     for (const acl_launch_use *use = launch->uses; use < launch->uses + launch->use_count; use++) {
         if (use->replica && !acl_replica_update(use->replica, use->mem, error)) {
-            acl_error_prefix(error, "cannot move a buffer of %zu bytes to kernel %s", use->mem->size,
-                             launch->slot->kernel->name);
+            acl_error_prefix(error, "cannot move a buffer of %zu bytes to kernel %s",
+                             use->mem->size, launch->slot->kernel->name);
             return CL_OUT_OF_RESOURCES;
         }
     }
@@ -188,7 +188,8 @@ static cl_int put_printf_buffer(assembly *job)
 {
     acl_kernel_slot *slot = job->launch->slot;
     const acl_design_argument *declared = &slot->kernel->arguments[job->kernel->argument_count];
-    if (!acl_kernel_slot_reserve_printf(slot, acl_argument_memory(declared, slot->tenant->design))) {
+    if (!acl_kernel_slot_reserve_printf(slot,
+                                        acl_argument_memory(declared, slot->tenant->design))) {
         acl_error_set(&job->error, "the board's memory has no room for its printf buffer");
         return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     }
@@ -255,11 +256,12 @@ static cl_int check_ready(assembly *job)
 }
 
 /* Reports its own failures. */
-static cl_int create_launch(const acl_enqueue *request, assembly *job, const acl_launch_range *range,
-                            uint64_t starts, acl_event **out_event)
+static cl_int create_launch(const acl_enqueue *request, assembly *job,
+                            const acl_launch_range *range, uint64_t starts, acl_event **out_event)
 {
     const acl_kernel *kernel = job->kernel;
-    const size_t use_count = kernel->pointer_count + kernel->listed[0].count + kernel->listed[1].count;
+    const size_t use_count =
+        kernel->pointer_count + kernel->listed[0].count + kernel->listed[1].count;
     const size_t block_size =
         kernel->block_size + (job->target->description->printf_count ? PRINTF_ARGUMENTS_SIZE : 0);
     const cl_int status = acl_command_create(

@@ -60,8 +60,8 @@ static bool move_rows(acl_address to, size_t to_pitch, acl_address from, size_t 
     if (to_pitch == width && from_pitch == width)
         return acl_move(to, from, width * rows, error);
     for (size_t row = 0; row < rows; row++) {
-        if (!acl_move(acl_address_plus(to, row * to_pitch), acl_address_plus(from, row * from_pitch),
-                      width, error))
+        if (!acl_move(acl_address_plus(to, row * to_pitch),
+                      acl_address_plus(from, row * from_pitch), width, error))
             return false;
     }
     return true;

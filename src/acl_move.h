@@ -5,7 +5,7 @@
 #include "board/board.h"
 
 typedef struct acl_address {
-    acl_board *board;     /* NULL for the host's memory */
+    acl_board *board; /* NULL for the host's memory */
     uint64_t on_board;
     unsigned char *bytes; /* on the host */
 } acl_address;

@@ -8,7 +8,9 @@
 
 #include <stdio.h>
 
-enum { DESCRIPTION_SIZE = 1024 };
+enum {
+    DESCRIPTION_SIZE = 1024
+};
 
 static void describe(const acl_device *device, const acl_device_op *op, char *text)
 {

@@ -104,7 +104,8 @@ static const char *job_name(const acl_device_op *op)
         [ACL_DEVICE_OP_GLOBAL_READ] = ".device_global_read",
         [ACL_DEVICE_OP_GLOBAL_WRITE] = ".device_global_write",
     };
-    return op->event && op->event->type == CL_COMMAND_MEMCPY_INTEL ? ".usm_memcpy" : names[op->kind];
+    return op->event && op->event->type == CL_COMMAND_MEMCPY_INTEL ? ".usm_memcpy"
+                                                                   : names[op->kind];
 }
 
 void acl_profiler_record_job(const acl_device_op *op)

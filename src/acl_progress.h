@@ -8,6 +8,7 @@
 #define ACL_PROGRESS_H
 
 #include "acl_crew.h"
+#include "acl_device_op.h"
 
 typedef struct acl_progress {
     /* Shared with the board's interrupt, which takes no lock. */
@@ -18,7 +19,7 @@ typedef struct acl_progress {
     /* Guarded by the device's lock. */
     acl_crew crew;
     unsigned polling_waiters; /* asleep between polls of their own */
-    unsigned visits;          /* by the application, so the service thread can keep out of its way */
+    unsigned visits; /* by the application, so the service thread can keep out of its way */
     unsigned fruitless_polls; /* in a row, by enqueues */
     unsigned polls_to_skip;
     bool small_jobs_are_quick;

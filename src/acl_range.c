@@ -2,7 +2,9 @@
 
 #include <inttypes.h>
 
-enum { DIMENSIONS = 3 };
+enum {
+    DIMENSIONS = 3
+};
 
 static const acl_launch_range single_item = {1, {1, 1, 1}, {1, 1, 1}, {0, 0, 0}};
 
@@ -84,7 +86,8 @@ static bool take_group(const acl_design_kernel *kernel, const acl_ndrange *given
     if (kernel->vector_lanes == 1)
         return true;
     if (range->local_size[0] % kernel->vector_lanes != 0)
-        return acl_error_set(error, "its %" PRIu32 " vector lanes do not divide local size %" PRIu32,
+        return acl_error_set(error,
+                             "its %" PRIu32 " vector lanes do not divide local size %" PRIu32,
                              kernel->vector_lanes, range->local_size[0]);
     range->local_size[0] /= kernel->vector_lanes;
     range->global_size[0] /= kernel->vector_lanes;

@@ -134,7 +134,8 @@ static bool take_over(acl_device *device, const acl_tenant *tenant, acl_error *e
         return acl_error_set(error, "the board holds another image, and compiler mode 3 forbids "
                                     "programming it");
     /* Opening the board has reset its kernels. In mode 3 all programs are the one on the board. */
-    const bool needs_reset = residency->unusable || (residency->loaded.tenant_id && !device->preloaded);
+    const bool needs_reset =
+        residency->unusable || (residency->loaded.tenant_id && !device->preloaded);
     const bool usable = !needs_reset || acl_board_reset(device->board, error);
     record(device, residency->loaded.image, tenant->id, usable);
     return usable;
@@ -145,7 +146,8 @@ static bool describe_for_board(const acl_image *image, acl_board_image *out, acl
     const acl_section *bitstream = acl_container_find(&image->container, ACL_SECTION_BITSTREAM);
     const acl_section *pll = acl_container_find(&image->container, ACL_SECTION_PLL_CONFIG);
     if (!bitstream || bitstream->size == 0)
-        return acl_error_set(error, "the image has no bitstream (section %s)", ACL_SECTION_BITSTREAM);
+        return acl_error_set(error, "the image has no bitstream (section %s)",
+                             ACL_SECTION_BITSTREAM);
     *out = (acl_board_image){image->design, bitstream->data, bitstream->size,
                              pll ? pll->data : NULL, pll ? pll->size : 0};
     return true;

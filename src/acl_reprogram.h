@@ -56,7 +56,8 @@ acl_reprogram_reason acl_reprogram_decide(const acl_device *device, const acl_te
 /* Records that an operation was admitted which gives the board to this tenant. */
 void acl_reprogram_plan(acl_device *device, const acl_tenant *tenant);
 void acl_reprogram_explain(const acl_device_op *op, char *text, size_t size);
-/* As such an operation starts: a take-over becomes a reprogram if its image is not there after all. */
+/* As such an operation starts: a take-over becomes a reprogram if its image is not there after all.
+ */
 void acl_reprogram_confirm(acl_device *device, acl_device_op *op);
 /* Runs a reprogram or a take-over, with no lock held. */
 cl_int acl_reprogram_run(acl_device *device, const acl_device_op *op, acl_error *error);

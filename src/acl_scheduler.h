@@ -64,8 +64,8 @@ void acl_scheduler_submit_job(acl_device *device, acl_device_op *op);
 void acl_scheduler_mark_running(acl_device *device, acl_device_op *op);
 /* Records that the operation has ended, and takes it off the queue. */
 void acl_scheduler_close_op(acl_device *device, acl_device_op *op, bool succeeded);
-/* Ends the operation of a group. The last of a group ends its command, as does a failure, which `cause`
- * explains unless it is NULL. */
+/* Ends the operation of a group. The last of a group ends its command, as does a failure, which
+ * `cause` explains unless it is NULL. */
 void acl_scheduler_end_op(acl_device *device, acl_device_op *op, cl_int status, const char *cause);
 /* Ends the command likewise, giving up the operations that it has not started. */
 void acl_scheduler_end_command(acl_event *event, cl_int status, const char *cause);

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EDGES_OF_AN_EXTENT = 2 };
+enum {
+    EDGES_OF_AN_EXTENT = 2
+};
 
 void acl_spans_init(acl_spans *spans, size_t size, acl_holders holders)
 {

@@ -39,7 +39,8 @@ static void write_name(const char *what, track where, const char *name)
 }
 
 /* Naming a track twice does no harm, so a small cache is enough. */
-static track device_track(const acl_device *device, unsigned thread, const char *kind, unsigned number)
+static track device_track(const acl_device *device, unsigned thread, const char *kind,
+                          unsigned number)
 {
     static _Atomic uint64_t named[REMEMBERED_TRACKS];
     const track where = {device->index + 1, thread};

@@ -9,7 +9,9 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LONGEST_FIELD = 256 };
+enum {
+    LONGEST_FIELD = 256
+};
 
 static struct {
     pthread_mutex_t lock; /* a leaf */
@@ -88,7 +90,8 @@ bool acl_trace_file_open(const char *path, acl_error *error)
     char expanded[PATH_MAX];
     const char *mark = strstr(path, "%p");
     if (mark) {
-        snprintf(expanded, sizeof expanded, "%.*s%d%s", (int)(mark - path), path, getpid(), mark + 2);
+        snprintf(expanded, sizeof expanded, "%.*s%d%s", (int)(mark - path), path, getpid(),
+                 mark + 2);
         path = expanded;
     }
     file.descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);

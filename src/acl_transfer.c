@@ -7,7 +7,9 @@
 
 #include <string.h>
 
-enum { QUICK_SIZE = 64 << 10 };
+enum {
+    QUICK_SIZE = 64 << 10
+};
 
 typedef struct transfer_end {
     acl_mem *mem;         /* retained; NULL for the application's own memory */
@@ -121,8 +123,10 @@ static void drop_transfer(acl_event *event)
     acl_mem_release_quietly(job->from.mem);
 }
 
-static const acl_command transfer_command = {
-    .has_work = transfer_has_work, .run = run_transfer, .drop = drop_transfer, .size = transfer_size};
+static const acl_command transfer_command = {.has_work = transfer_has_work,
+                                             .run = run_transfer,
+                                             .drop = drop_transfer,
+                                             .size = transfer_size};
 
 /* Enqueueing */
 
@@ -144,7 +148,8 @@ static bool resolve(acl_context *context, const acl_place *place, transfer_end *
     }
     end->bytes = first;
     return !acl_usm_is_device_pointer(first) ||
-           acl_error_set(error, "%p is in no live device allocation of this context", place->pointer);
+           acl_error_set(error, "%p is in no live device allocation of this context",
+                         place->pointer);
 }
 
 static bool check_reach(const transfer *job, const transfer_end *end, const acl_device *device,

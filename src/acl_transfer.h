@@ -27,7 +27,8 @@ cl_int acl_enqueue_unmap(const acl_enqueue *request, acl_mem *buffer, void *poin
 cl_int acl_enqueue_migrate(const acl_enqueue *request, const cl_mem *buffers, cl_uint count,
                            cl_mem_migration_flags flags);
 
-/* For mappings: a copy of `size` bytes that takes over a reference to `mapping`, even on failure. */
+/* For mappings: a copy of `size` bytes that takes over a reference to `mapping`, even on failure.
+ */
 struct acl_mapping;
 cl_int acl_enqueue_mapping_copy(const acl_enqueue *request, const acl_place *to,
                                 const acl_place *from, size_t size, struct acl_mapping *mapping);

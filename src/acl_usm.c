@@ -77,8 +77,8 @@ bool acl_usm_describe(acl_context *context, const void *pointer, acl_usm_info *o
     pthread_mutex_lock(&table->lock);
     const acl_mem *mem = look_up(table, pointer);
     if (mem)
-        *out_info = (acl_usm_info){{mem->type, mem->device, mem->size, 0, mem->flags, mem->location},
-                                   mem->pointer};
+        *out_info = (acl_usm_info){
+            {mem->type, mem->device, mem->size, 0, mem->flags, mem->location}, mem->pointer};
     pthread_mutex_unlock(&table->lock);
     return mem != NULL;
 }
@@ -199,8 +199,9 @@ cl_int acl_enqueue_svm_free(const acl_enqueue *request, void *const *pointers, c
 {
     static const acl_command command = {.has_work = acl_command_always, .run = run_queued_free};
     acl_event *event = NULL;
-    const cl_int status = acl_command_create(request, &command, ACL_DEVICE_OP_HOST,
-                                             sizeof(queued_free) + count * sizeof *pointers, &event);
+    const cl_int status =
+        acl_command_create(request, &command, ACL_DEVICE_OP_HOST,
+                           sizeof(queued_free) + count * sizeof *pointers, &event);
     if (status != CL_SUCCESS)
         return status;
     queued_free *job = acl_event_payload(event);

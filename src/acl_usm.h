@@ -18,9 +18,9 @@ typedef struct acl_usm_table {
     pthread_mutex_t lock; /* a leaf; guards `tree` and the epochs */
     void *tree;
     atomic_size_t count;
-    acl_list epochs[ACL_INDIRECT_KINDS]; /* oldest first */
+    acl_list epochs[ACL_INDIRECT_KINDS];              /* oldest first */
     struct acl_usm_epoch *spares[ACL_INDIRECT_KINDS]; /* so that a launch need not allocate */
-    uint64_t changes;                    /* allocations and frees so far */
+    uint64_t changes;                                 /* allocations and frees so far */
     atomic_uint blocking_frees;
     acl_bell released;
 } acl_usm_table;

@@ -59,8 +59,10 @@ static acl_board *lender_of(const acl_mem *mem)
 /* The memory's index for the board, or -1. A location that is not the host's has no meaning. */
 static int host_location(const acl_mem *mem)
 {
-    const acl_design *layout = (mem->device ? mem->device : mem->context->devices[0])->memory.layout;
-    const uint32_t kind = mem->type == ACL_MEM_USM_HOST ? ACL_ALLOCATION_HOST : ACL_ALLOCATION_SHARED;
+    const acl_design *layout =
+        (mem->device ? mem->device : mem->context->devices[0])->memory.layout;
+    const uint32_t kind =
+        mem->type == ACL_MEM_USM_HOST ? ACL_ALLOCATION_HOST : ACL_ALLOCATION_SHARED;
     size_t index = 0;
     const bool applies = mem->location != ACL_NO_LOCATION &&
                          acl_device_memory_locate(layout, (uint64_t)mem->location, &index) &&

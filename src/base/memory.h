@@ -4,7 +4,8 @@
 
 #include <stddef.h>
 
-/* Aligned for DMA and for any OpenCL type, and quick to fill when large. NULL if memory runs out. */
+/* Aligned for DMA and for any OpenCL type, and quick to fill when large. NULL if memory runs out.
+ */
 void *acl_allocate_for_transfers(size_t size);
 /* NULL if memory runs out, and for a size of 0. */
 void *acl_duplicate(const void *bytes, size_t size);

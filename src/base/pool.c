@@ -9,7 +9,9 @@
 #define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
 #endif
 
-enum { MOST_KEPT_BYTES = 8 << 20 };
+enum {
+    MOST_KEPT_BYTES = 8 << 20
+};
 
 static size_t class_of(size_t size)
 {
