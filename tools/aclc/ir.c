@@ -43,6 +43,17 @@ aclc_values aclc_users(LLVMValueRef value)
     return users;
 }
 
+aclc_values aclc_calls_of(LLVMModuleRef module, const char *name)
+{
+    aclc_values calls = {0};
+    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    aclc_values users = function ? aclc_users(function) : calls;
+    for (size_t i = 0; i < users.count; i++)
+        if (aclc_callee(users.items[i]) == function)
+            ACLC_PUSH(calls, users.items[i]);
+    return calls;
+}
+
 LLVMContextRef aclc_context_of(LLVMValueRef value)
 {
     return LLVMGetTypeContext(LLVMTypeOf(value));
@@ -97,6 +108,19 @@ LLVMValueRef aclc_function_of(LLVMValueRef instruction)
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
 
+unsigned aclc_parameter_index(LLVMValueRef parameter)
+{
+    unsigned index = 0;
+    while ((parameter = LLVMGetPreviousParam(parameter)))
+        index++;
+    return index;
+}
+
+uint64_t aclc_size_of(LLVMModuleRef module, LLVMTypeRef type)
+{
+    return LLVMABISizeOfType(LLVMGetModuleDataLayout(module), type);
+}
+
 LLVMValueRef aclc_declare(LLVMModuleRef module, const char *name, LLVMTypeRef type)
 {
     LLVMValueRef function = LLVMGetNamedFunction(module, name);
@@ -125,6 +149,28 @@ void aclc_position_after(LLVMBuilderRef builder, LLVMValueRef instruction)
     while (LLVMIsAPHINode(next))
         next = LLVMGetNextInstruction(next);
     LLVMPositionBuilderBefore(builder, next);
+}
+
+void aclc_move(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    LLVMInstructionRemoveFromParent(instruction);
+    LLVMInsertIntoBuilder(builder, instruction);
+}
+
+/* The terminator stays where it is, because the C API cannot change the blocks that a phi names. */
+LLVMBasicBlockRef aclc_split_before(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    LLVMBasicBlockRef tail = LLVMGetInstructionParent(instruction);
+    LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(aclc_context_of(instruction), tail, "");
+    aclc_values branches = aclc_users(LLVMBasicBlockAsValue(tail));
+    for (size_t i = 0; i < branches.count; i++)
+        for (unsigned next = 0; next < LLVMGetNumSuccessors(branches.items[i]); next++)
+            if (LLVMGetSuccessor(branches.items[i], next) == tail)
+                LLVMSetSuccessor(branches.items[i], next, head);
+    LLVMPositionBuilderAtEnd(builder, head);
+    while (LLVMGetFirstInstruction(tail) != instruction)
+        aclc_move(builder, LLVMGetFirstInstruction(tail));
+    return head;
 }
 
 LLVMValueRef aclc_base_pointer(LLVMValueRef pointer)
@@ -204,6 +250,19 @@ void aclc_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const c
         LLVMCreateEnumAttribute(aclc_context_of(function), aclc_attribute_kind(name), value));
 }
 
+void aclc_add_text_attribute(LLVMValueRef function, const char *name, const char *value)
+{
+    LLVMAddAttributeAtIndex(function, ACLC_WHOLE_FUNCTION,
+                            LLVMCreateStringAttribute(aclc_context_of(function), name,
+                                                      (unsigned)strlen(name), value,
+                                                      (unsigned)strlen(value)));
+}
+
+LLVMAttributeRef aclc_parameter_attribute(LLVMValueRef function, unsigned index, const char *name)
+{
+    return LLVMGetEnumAttributeAtIndex(function, index + 1, aclc_attribute_kind(name));
+}
+
 unsigned aclc_metadata_kind(LLVMContextRef context, const char *name)
 {
     return LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name));
@@ -237,6 +296,14 @@ const char *aclc_metadata_text(LLVMValueRef operand)
     unsigned length = 0;
     const char *text = operand ? LLVMGetMDString(operand, &length) : NULL;
     return length ? text : "";
+}
+
+aclc_bytes aclc_take_buffer(LLVMMemoryBufferRef buffer)
+{
+    size_t size = LLVMGetBufferSize(buffer);
+    aclc_bytes bytes = {aclc_copy_text(LLVMGetBufferStart(buffer), size), size};
+    LLVMDisposeMemoryBuffer(buffer);
+    return bytes;
 }
 
 LLVMModuleRef aclc_parse_bitcode(LLVMContextRef context, const void *data, size_t size,

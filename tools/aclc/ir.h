@@ -18,6 +18,8 @@ aclc_values aclc_variables(LLVMModuleRef module);
 aclc_values aclc_instructions(LLVMValueRef function);
 /* A user appears once for each of its operands that is `value`. */
 aclc_values aclc_users(LLVMValueRef value);
+/* The direct calls of the function of that name, if there is one. */
+aclc_values aclc_calls_of(LLVMModuleRef module, const char *name);
 
 LLVMContextRef aclc_context_of(LLVMValueRef value);
 const char *aclc_name(LLVMValueRef value);
@@ -32,6 +34,9 @@ LLVMValueRef aclc_callee(LLVMValueRef instruction);
 /* The name of that function, or "". */
 const char *aclc_callee_name(LLVMValueRef instruction);
 LLVMValueRef aclc_function_of(LLVMValueRef instruction);
+unsigned aclc_parameter_index(LLVMValueRef parameter);
+/* Bytes from one element of an array of `type` to the next. */
+uint64_t aclc_size_of(LLVMModuleRef module, LLVMTypeRef type);
 LLVMValueRef aclc_declare(LLVMModuleRef module, const char *name, LLVMTypeRef type);
 LLVMValueRef aclc_build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments,
                              unsigned count);
@@ -39,6 +44,11 @@ LLVMValueRef aclc_build_call(LLVMBuilderRef builder, LLVMValueRef function, LLVM
 void aclc_replace(LLVMValueRef instruction, LLVMValueRef replacement);
 /* Positions `builder` at the first place after `instruction` that takes an ordinary instruction. */
 void aclc_position_after(LLVMBuilderRef builder, LLVMValueRef instruction);
+/* Moves `instruction` to where `builder` is. */
+void aclc_move(LLVMBuilderRef builder, LLVMValueRef instruction);
+/* Moves what precedes `instruction` in its block to a new block, and returns that. The new block
+ * takes over the predecessors and has no terminator; `builder` is left at its end. */
+LLVMBasicBlockRef aclc_split_before(LLVMBuilderRef builder, LLVMValueRef instruction);
 
 /* Follows address arithmetic and casts back to the pointer they start from. */
 LLVMValueRef aclc_base_pointer(LLVMValueRef pointer);
@@ -50,6 +60,10 @@ const char *aclc_constant_text(LLVMValueRef pointer);
 unsigned aclc_attribute_kind(const char *name);
 void aclc_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
                         uint64_t value);
+void aclc_add_text_attribute(LLVMValueRef function, const char *name, const char *value);
+/* NULL if the parameter has no such attribute. */
+LLVMAttributeRef aclc_parameter_attribute(LLVMValueRef function, unsigned index, const char *name);
+#define ACLC_WHOLE_FUNCTION ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
 
 unsigned aclc_metadata_kind(LLVMContextRef context, const char *name);
 aclc_values aclc_node_operands(LLVMValueRef node);
@@ -58,6 +72,8 @@ aclc_values aclc_metadata_operands(LLVMValueRef global, const char *kind);
 /* "" for an operand that is not a string. */
 const char *aclc_metadata_text(LLVMValueRef operand);
 
+/* Moves the buffer's bytes into the arena. */
+aclc_bytes aclc_take_buffer(LLVMMemoryBufferRef buffer);
 /* Reads bitcode whole, and verifies it. Returns NULL after reporting why, naming `name`. */
 LLVMModuleRef aclc_parse_bitcode(LLVMContextRef context, const void *data, size_t size,
                                  const char *name);

@@ -1,0 +1,100 @@
+#include "backend/program.h"
+
+typedef void step(aclc_program *program);
+
+/* Private arrays that unrolling turns into values need no room across barriers, and pointers that
+ * are kept in them need translating only once. */
+static void simplify(aclc_program *program)
+{
+    if (!program->options->no_optimisation)
+        aclc_run_passes(program, "function(early-cse,instcombine,simplifycfg,"
+                                 "loop(loop-rotate,indvars,loop-unroll-full),"
+                                 "sroa,early-cse,instcombine,simplifycfg)");
+}
+
+static void optimise(aclc_program *program)
+{
+    aclc_run_passes(program, "always-inline,globaldce,function(sroa)");
+    if (!program->options->no_optimisation)
+        aclc_run_passes(program, "default<O3>");
+}
+
+static step *const describing_steps[] = {
+    aclc_describe_kernels,
+    aclc_bind_pipe_arguments,
+    aclc_link_library,
+    aclc_normalise,
+    aclc_add_item_functions,
+    aclc_inline_calls,
+    aclc_pass_context,
+    aclc_lower_printf,
+    aclc_lower_pipe_calls,
+    aclc_lower_channels,
+    aclc_lower_work_item_functions,
+    aclc_place_local_variables,
+    aclc_describe_design,
+};
+
+static step *const generating_steps[] = {
+    simplify,
+    aclc_mark_argument_loads,
+    aclc_translate_pointers,
+    aclc_cut_at_barriers,
+    aclc_add_group_functions,
+    optimise,
+    aclc_add_stop_checks,
+    aclc_add_design_table,
+};
+
+static bool take_steps(aclc_program *program, step *const *steps, size_t count)
+{
+    for (size_t i = 0; i < count && !aclc_has_failed(); i++)
+        steps[i](program);
+    return !aclc_has_failed();
+}
+
+static const char *kernel_attributes(const aclc_program *program)
+{
+    aclc_texts lines = {0};
+    ACLC_FOR_EACH_KERNEL (kernel, program)
+        if (*kernel->attributes)
+            ACLC_PUSH(lines, aclc_format("%s %s\n", kernel->description.name, kernel->attributes));
+    return aclc_join(lines, "");
+}
+
+static bool generate(aclc_program *program, aclc_code *code)
+{
+    if (!take_steps(program, describing_steps, ACLC_COUNT(describing_steps)))
+        return false;
+    if (program->options->report)
+        aclc_print_report(program);
+    code->kernel_attributes = kernel_attributes(program);
+    return program->options->goal == ACLC_GOAL_EARLY_IMAGE ||
+           (take_steps(program, generating_steps, ACLC_COUNT(generating_steps)) &&
+            aclc_emit_shared_object(program, &code->shared_object));
+}
+
+bool aclc_generate(const aclc_linked *linked, const aclc_options *options, acl_design *design,
+                   aclc_code *out_code)
+{
+    LLVMContextRef context = LLVMGetModuleContext(linked->module);
+    aclc_program program = {.options = options,
+                            .linked = linked,
+                            .design = design,
+                            .module = linked->module,
+                            .context = context,
+                            .i8 = LLVMInt8TypeInContext(context),
+                            .i32 = LLVMInt32TypeInContext(context),
+                            .i64 = LLVMInt64TypeInContext(context),
+                            .pointer = LLVMPointerTypeInContext(context, ACLC_PRIVATE)};
+    for (size_t i = 0; i < linked->channels.count; i++)
+        ACLC_PUSH(program.channel_variables, linked->channels.items[i]);
+    if (!aclc_open_target(&program))
+        return false;
+    program.builder = LLVMCreateBuilderInContext(context);
+    *out_code = (aclc_code){.design = design, .shared_object = {"", 0}};
+    bool done = generate(&program, out_code);
+    LLVMDisposeBuilder(program.builder);
+    LLVMDisposeTargetMachine(program.machine);
+    return done;
+}

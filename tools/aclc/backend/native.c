@@ -1,0 +1,101 @@
+/* LLVM's target machine and optimiser, and the system's linker. */
+#include "backend/program.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+static const char *cpu_name(uint32_t level)
+{
+#ifdef __x86_64__
+    return level > 1 ? aclc_format("x86-64-v%u", level) : "x86-64";
+#else
+    (void)level;
+    return "generic";
+#endif
+}
+
+bool aclc_open_target(aclc_program *program)
+{
+    LLVMInitializeNativeTarget();
+    LLVMInitializeNativeAsmPrinter();
+    char *triple = LLVMGetDefaultTargetTriple();
+    char *message = NULL;
+    LLVMTargetRef target;
+    if (LLVMGetTargetFromTriple(triple, &target, &message))
+        aclc_error("LLVM cannot compile for %s: %s", triple, message);
+    else
+        program->machine = LLVMCreateTargetMachine(
+            target, triple, cpu_name(program->options->cpu_level), "",
+            program->options->no_optimisation ? LLVMCodeGenLevelLess : LLVMCodeGenLevelDefault,
+            LLVMRelocPIC, LLVMCodeModelDefault);
+    LLVMDisposeMessage(message);
+    LLVMDisposeMessage(triple);
+    return program->machine != NULL;
+}
+
+void aclc_run_passes(aclc_program *program, const char *passes)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMPassBuilderOptionsSetLoopVectorization(options, true);
+    LLVMPassBuilderOptionsSetLoopInterleaving(options, true);
+    LLVMPassBuilderOptionsSetSLPVectorization(options, true);
+    LLVMErrorRef error = LLVMRunPasses(program->module, passes, program->machine, options);
+    LLVMDisposePassBuilderOptions(options);
+    if (error) {
+        char *message = LLVMGetErrorMessage(error);
+        aclc_error("LLVM cannot run its passes: %s", message);
+        LLVMDisposeErrorMessage(message);
+    }
+}
+
+static bool emit_object(aclc_program *program, aclc_bytes *out_object)
+{
+    char *message = NULL;
+    LLVMMemoryBufferRef buffer = NULL;
+    bool failed = LLVMVerifyModule(program->module, LLVMReturnStatusAction, &message);
+    if (!failed) {
+        LLVMDisposeMessage(message);
+        message = NULL;
+        failed = LLVMTargetMachineEmitToMemoryBuffer(program->machine, program->module,
+                                                     LLVMObjectFile, &message, &buffer);
+    }
+    if (failed)
+        aclc_error("cannot generate code: %s", message);
+    else
+        *out_object = aclc_take_buffer(buffer);
+    LLVMDisposeMessage(message);
+    return !aclc_has_failed();
+}
+
+bool aclc_emit_shared_object(aclc_program *program, aclc_bytes *out_object)
+{
+    if (program->options->ir_file) {
+        char *message = NULL;
+        if (LLVMPrintModuleToFile(program->module, program->options->ir_file, &message))
+            aclc_error("cannot write %s: %s", program->options->ir_file, message);
+        LLVMDisposeMessage(message);
+    }
+    aclc_bytes object = {0};
+    if (!emit_object(program, &object))
+        return false;
+    const char *input = aclc_scratch_copy(object.data, object.size);
+    const char *output = aclc_scratch_file();
+    /* With -z defs, nothing that is missing can wait until the board loads the code. */
+    const char *const command[] = {ACLC_CLANG,
+                                   "-shared",
+                                   "-nostartfiles",
+                                   "-static-libgcc",
+                                   "-Wl,-Bsymbolic,-z,defs,-z,now,-z,noexecstack,--as-needed",
+                                   "-Wl,--build-id=none,--exclude-libs,ALL",
+                                   "-o",
+                                   output,
+                                   input,
+                                   "-lm",
+                                   NULL};
+    aclc_bytes log;
+    if (!input)
+        return false;
+    if (aclc_run(command, NULL, &log) != 0)
+        return aclc_error("the system's linker failed: %s", log.data);
+    return aclc_read_file(output, out_object);
+}

@@ -1,0 +1,122 @@
+/* The program as the back end's steps see it, and those steps in the order that they run. A step
+ * reports its own errors. */
+#ifndef ACLC_PROGRAM_H
+#define ACLC_PROGRAM_H
+
+#include "backend/backend.h"
+#include "canonical.h"
+#include "design_abi.h"
+
+#include <llvm-c/TargetMachine.h>
+
+/* What code does, itself or through the functions that it calls. */
+enum aclc_effect {
+    ACLC_USES_BARRIER = 1,
+    ACLC_USES_LOCAL_VARIABLE = 2,
+    ACLC_USES_CHANNEL = 4,
+    ACLC_USES_PRINTF = 8,
+    ACLC_USES_GROUP_SHAPE = 16, /* can tell how the range is cut into groups */
+    ACLC_USES_RECURSION = 32,
+};
+
+/* A kernel's item function runs one work-item, from one barrier to the next. Every other function
+ * that is not inlined gains the first ACLC_CONTEXT_PARAMETERS of its parameters. */
+enum aclc_item_parameter {
+    ACLC_PARAMETER_WORK,
+    ACLC_PARAMETER_LOCAL_ID, /* three of them */
+    ACLC_CONTEXT_PARAMETERS = ACLC_PARAMETER_LOCAL_ID + 3,
+    ACLC_PARAMETER_ARGUMENTS = ACLC_CONTEXT_PARAMETERS,
+    ACLC_PARAMETER_STATE,      /* 0 to start, or the number of the barrier to resume after */
+    ACLC_PARAMETER_SHARED_IN,  /* values that all items share, as the last barrier left them */
+    ACLC_PARAMETER_SHARED_OUT, /* and as the next one finds them */
+    ACLC_ITEM_PARAMETERS,
+};
+
+/* An item function returns its next state, or this. */
+#define ACLC_FINISHED UINT32_MAX
+
+typedef struct aclc_kernel {
+    acl_design_kernel description;
+    acl_stub_kernel entry; /* all but the name and the function */
+    const char *attributes;
+    LLVMValueRef source; /* until it is inlined */
+    LLVMValueRef item;
+    LLVMValueRef run;
+    unsigned effects;
+    uint32_t barrier_count;
+    bool items_may_part;     /* not all of a group are known to reach the same barrier */
+    LLVMTypeRef shared_type; /* NULL without barriers */
+} aclc_kernel;
+
+typedef struct aclc_program {
+    const aclc_options *options;
+    const aclc_linked *linked;
+    acl_design *design;
+    LLVMModuleRef module;
+    LLVMContextRef context;
+    LLVMBuilderRef builder;
+    LLVMTargetMachineRef machine;
+    LLVMTypeRef i8, i32, i64, pointer;
+    aclc_kernel *kernels;
+    size_t kernel_count;
+    aclc_values channel_variables;
+    struct {
+        acl_stub_channel *items;
+        size_t count;
+    } channels;
+} aclc_program;
+
+#define ACLC_FOR_EACH_KERNEL(kernel, program)                                                      \
+    for (aclc_kernel * (kernel) = (program)->kernels;                                              \
+         (kernel) < (program)->kernels + (program)->kernel_count; (kernel)++)
+
+/* native.c */
+bool aclc_open_target(aclc_program *program);
+void aclc_run_passes(aclc_program *program, const char *passes);
+bool aclc_emit_shared_object(aclc_program *program, aclc_bytes *out_object);
+
+/* signature.c: reads each kernel's arguments and attributes. */
+void aclc_describe_kernels(aclc_program *program);
+/* pipe_arguments.c: makes channels of `pipe` arguments, and later lowers the calls on them. */
+void aclc_bind_pipe_arguments(aclc_program *program);
+void aclc_lower_pipe_calls(aclc_program *program);
+/* library.c: adds the built-ins, and reports symbols that are still missing. */
+void aclc_link_library(aclc_program *program);
+/* normalise.c: makes a module for this machine, in which arithmetic cannot trap. */
+void aclc_normalise(aclc_program *program);
+/* item.c */
+void aclc_add_item_functions(aclc_program *program);
+void aclc_mark_argument_loads(aclc_program *program);
+/* calls.c: inlines, finds each kernel's effects, and passes the context to what is left. */
+void aclc_inline_calls(aclc_program *program);
+void aclc_pass_context(aclc_program *program);
+/* `function`, then the defined functions that it may come to call. */
+aclc_values aclc_reachable_functions(LLVMValueRef function);
+/* printf.c */
+void aclc_lower_printf(aclc_program *program);
+/* channels.c */
+void aclc_lower_channels(aclc_program *program);
+/* work_items.c: the functions that give ids and sizes. */
+void aclc_lower_work_item_functions(aclc_program *program);
+/* The effects of calling a function that the back end lowers; false if `name` is not one. */
+bool aclc_is_lowered_function(const char *name, unsigned *out_effects);
+/* locals.c: places local variables in the group's memory. */
+bool aclc_refers_to_local_variable(LLVMValueRef value);
+void aclc_place_local_variables(aclc_program *program);
+/* describe.c: completes the design, and lays out the registers. */
+void aclc_describe_design(aclc_program *program);
+/* report.c */
+void aclc_print_report(const aclc_program *program);
+/* pointers.c: turns device addresses into host addresses where they are dereferenced. */
+void aclc_translate_pointers(aclc_program *program);
+/* barriers.c: cuts item functions at their barriers. */
+void aclc_cut_at_barriers(aclc_program *program);
+/* group.c: the entry points, which loop over work-items. */
+void aclc_add_group_functions(aclc_program *program);
+#define ACLC_BOUNDED_LOOP "acl.loop.bounded"
+/* stop.c: lets a reset end any loop. Runs on optimised code, so as not to hinder vectorising. */
+void aclc_add_stop_checks(aclc_program *program);
+/* table.c: the symbol that the board looks up. */
+void aclc_add_design_table(aclc_program *program);
+
+#endif
