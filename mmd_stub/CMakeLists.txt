@@ -6,6 +6,16 @@ acl_static_library(acl_stub_format format/*.c)
 target_include_directories(acl_stub_format PUBLIC format)
 target_link_libraries(acl_stub_format PUBLIC acl_base ZLIB::ZLIB)
 
+file(GLOB sources CONFIGURE_DEPENDS engine/*.c fabric/*.c model/*.c mmd/*.c)
+add_library(acl_mmd_stub SHARED ${sources})
+acl_product_target(acl_mmd_stub)
+target_include_directories(acl_mmd_stub PRIVATE .)
+target_link_libraries(acl_mmd_stub PRIVATE acl_stub_format acl_tools_common m ${CMAKE_DL_LIBS})
+# It is never unloaded, because a runtime may drop it while a board's threads still run.
+target_link_options(acl_mmd_stub PRIVATE LINKER:-z,nodelete
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(acl_mmd_stub PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
 file(GLOB_RECURSE package_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/board CONFIGURE_DEPENDS board/*)
 foreach(file ${package_files})
   configure_file(board/${file} ${ACL_SHARE_DIR}/boards/stub/${file} COPYONLY)

@@ -24,7 +24,7 @@ bool stub_channel_shape(stub_channel *channel, size_t width, size_t depth)
         channel->ring = ring;
         channel->ring_size = slots * width;
         channel->width = width;
-        channel->limit = channel->poll_limit = depth * width;
+        channel->limit = depth * width;
         channel->head = 0;
         channel->tail = channel->fill % channel->ring_size;
     }
@@ -123,15 +123,14 @@ stub_move stub_channel_read(stub_channel *channel, void *element, stub_task *wai
     return STUB_MOVED;
 }
 
-stub_move stub_channel_write(stub_channel *channel, const void *element, bool blocking,
-                             stub_task *waiter)
+stub_move stub_channel_write(stub_channel *channel, const void *element, stub_task *waiter)
 {
     if (channel->is_latch) {
         stub_channel_set_latch(channel, 0, element, channel->width);
         return STUB_MOVED;
     }
     stub_spin_lock(&channel->lock);
-    if (channel->fill + channel->width > (blocking ? channel->limit : channel->poll_limit))
+    if (channel->fill + channel->width > channel->limit)
         return wait_and_unlock(channel, &channel->waiting_writer, waiter);
     copy_element(channel->ring + channel->tail, element, channel->width);
     add_and_unlock(channel, channel->width, true);
@@ -150,7 +149,8 @@ stub_span stub_channel_content(stub_channel *channel)
 void stub_channel_consume(stub_channel *channel, size_t size)
 {
     stub_spin_lock(&channel->lock);
-    remove_and_unlock(channel, size, false);
+    /* A reset may have emptied it since the host looked. */
+    remove_and_unlock(channel, least(size, channel->fill), false);
 }
 
 stub_span stub_channel_room(stub_channel *channel)
@@ -166,7 +166,7 @@ stub_span stub_channel_room(stub_channel *channel)
 void stub_channel_produce(stub_channel *channel, size_t size)
 {
     stub_spin_lock(&channel->lock);
-    add_and_unlock(channel, size, false);
+    add_and_unlock(channel, least(size, channel->ring_size - channel->tail), false);
 }
 
 void stub_channel_get_latch(stub_channel *channel, size_t offset, void *bytes, size_t size)

@@ -12,8 +12,7 @@ typedef struct stub_channel {
     unsigned char *ring;
     size_t ring_size;
     size_t width;
-    size_t limit;      /* the most that it holds */
-    size_t poll_limit; /* the fill at which a write that will not wait is refused */
+    size_t limit; /* the most that it holds */
     size_t head;
     size_t tail;
     size_t fill;
@@ -40,8 +39,7 @@ void stub_channel_clear(stub_channel *channel);
 
 /* For tasks. `waiter` may be NULL. */
 stub_move stub_channel_read(stub_channel *channel, void *element, stub_task *waiter);
-stub_move stub_channel_write(stub_channel *channel, const void *element, bool blocking,
-                             stub_task *waiter);
+stub_move stub_channel_write(stub_channel *channel, const void *element, stub_task *waiter);
 
 /* For one host or file at a time: look at the contiguous bytes at an end, then commit some. */
 typedef struct stub_span {

@@ -36,7 +36,8 @@ struct stub_scheduler {
     unsigned cpus;
     stub_chores *chores;
     void *chores_data;
-    bool started;
+    pthread_mutex_t start_lock;
+    atomic_bool started;
     pthread_t monitor;
     acl_bell monitor_bell;
     atomic_bool chores_requested;
@@ -304,10 +305,15 @@ static void *run_monitor(void *data)
 
 static bool start_monitor(stub_scheduler *scheduler)
 {
-    if (!scheduler->started)
-        scheduler->started =
-            acl_thread_start(&scheduler->monitor, "stub-monitor", run_monitor, scheduler);
-    return scheduler->started;
+    if (atomic_load(&scheduler->started))
+        return true;
+    pthread_mutex_lock(&scheduler->start_lock);
+    const bool started =
+        atomic_load(&scheduler->started) ||
+        acl_thread_start(&scheduler->monitor, "stub-monitor", run_monitor, scheduler);
+    atomic_store(&scheduler->started, started);
+    pthread_mutex_unlock(&scheduler->start_lock);
+    return started;
 }
 
 /* The owner's side */
@@ -317,6 +323,7 @@ stub_scheduler *stub_scheduler_create(unsigned cpus, stub_chores *chores, void *
     stub_scheduler *scheduler = calloc(1, sizeof *scheduler);
     if (!scheduler)
         return NULL;
+    pthread_mutex_init(&scheduler->start_lock, NULL);
     scheduler->cpus = cpus;
     scheduler->chores = chores;
     scheduler->chores_data = data;
@@ -331,7 +338,7 @@ void stub_scheduler_destroy(stub_scheduler *scheduler)
         return;
     atomic_store(&scheduler->closing, true);
     acl_bell_ring(&scheduler->monitor_bell);
-    if (scheduler->started)
+    if (atomic_load(&scheduler->started))
         pthread_join(scheduler->monitor, NULL);
     for (worker *each = scheduler->workers; each; each = each->next) {
         acl_bell_ring(&each->bell);
@@ -358,14 +365,13 @@ static void run_task(void *data)
     }
 }
 
-bool stub_scheduler_submit(stub_scheduler *scheduler, stub_task *task)
+bool stub_task_submit(stub_task *task)
 {
+    stub_scheduler *scheduler = task->scheduler;
     if (!task->fiber)
         task->fiber = stub_fiber_create(task->stack_size, run_task, task);
     if (!task->fiber || !start_monitor(scheduler))
         return false;
-    if (task->scheduler != scheduler) /* a late waker may be reading it */
-        task->scheduler = scheduler;
     stub_spin_lock(&scheduler->lock);
     enqueue(scheduler, task);
     unlock_and_run(scheduler, attend(scheduler, scheduler->cpus + SPARE_WORKERS));

@@ -22,14 +22,14 @@ typedef enum stub_task_state {
     STUB_TASK_ABANDONED,
 } stub_task_state;
 
-/* The owner zeroes a task and sets the first three fields. It may be submitted again and again. */
+/* The owner zeroes a task and sets the first four fields. It may be submitted again and again. */
 typedef struct stub_task {
     void (*body)(struct stub_task *task);
     /* Called on the worker's own stack. The scheduler has finished with the task by then. */
     void (*ended)(struct stub_task *task);
     size_t stack_size;
-
     stub_scheduler *scheduler;
+
     stub_fiber *fiber;
     stub_task_state next_state; /* what the task asked for when it left its fiber */
     /* Guarded by the scheduler's lock. */
@@ -47,8 +47,8 @@ stub_scheduler *stub_scheduler_create(unsigned cpus, stub_chores *chores, void *
 /* Every task must have ended. Accepts NULL. */
 void stub_scheduler_destroy(stub_scheduler *scheduler);
 
-/* The caller serialises these two. They fail for want of memory or threads. */
-bool stub_scheduler_submit(stub_scheduler *scheduler, stub_task *task);
+/* These two fail for want of memory or threads. */
+bool stub_task_submit(stub_task *task);
 bool stub_scheduler_request_chores(stub_scheduler *scheduler);
 
 /* Frees what an idle task holds. */

@@ -8,8 +8,6 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-#define STUB_CACHE_LINE 64
-
 typedef struct stub_spinlock {
     atomic_bool held;
 } stub_spinlock;

@@ -240,8 +240,6 @@ void stub_interrupts_open(stub_board *board)
 void stub_interrupts_close(stub_board *board)
 {
     stub_interrupts *interrupts = &board->interrupts;
-    stub_interrupts_pause(board);
-    stub_interrupts_resume(board, true);
     pthread_mutex_lock(&interrupts->thread_lock);
     atomic_store(&interrupts->closed, true);
     acl_bell_ring(&interrupts->bell);

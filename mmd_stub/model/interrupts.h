@@ -3,7 +3,7 @@
 #define STUB_MODEL_INTERRUPTS_H
 
 #include "base/sync.h"
-#include "engine/spinlock.h"
+#include "engine/lines.h"
 #include "model/report.h"
 
 #include <acl/mmd.h>
@@ -30,7 +30,7 @@ typedef struct stub_interrupts {
 } stub_interrupts;
 
 void stub_interrupts_open(stub_board *board);
-/* No handler runs after this. */
+/* Ends the thread. Interrupts are paused. */
 void stub_interrupts_close(stub_board *board);
 
 /* These two fail in a callback, where they would wait for themselves. */
@@ -40,7 +40,7 @@ bool stub_interrupts_set_exception_handler(stub_board *board,
                                            aocl_mmd_device_interrupt_handler_fn handler,
                                            void *data);
 
-/* Between these no handler runs, so the board may be programmed. */
+/* Between these no handler runs, so the board may be programmed or closed. */
 void stub_interrupts_pause(stub_board *board);
 void stub_interrupts_resume(stub_board *board, bool forget_handlers);
 

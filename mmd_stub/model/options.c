@@ -171,7 +171,7 @@ void stub_read_board_options(unsigned board, stub_board_options *out_options)
         .threads = number(board, "THREADS", 1, CPU_SETSIZE, allowed_cpus()),
         .csr_version = number(board, "CSR_VERSION", 3, 5, 5),
         .cpu_level = number(board, "CPU_LEVEL", 1, acl_stub_cpu_level(), acl_stub_cpu_level()),
-        .channel_depth = number(board, "CHANNEL_DEPTH", 1, 1 << 24, 0),
+        .channel_depth = number(board, "CHANNEL_DEPTH", 1, 1 << 24, 1),
         .temperature = (int)acl_setting_number(name_for(board, "TEMPERATURE").text, -999, 999, 42),
         .pll = (stub_pll_kind)choice(board, "PLL", plls),
         .loses_memory = flag(board, "LOSE_MEMORY", false),

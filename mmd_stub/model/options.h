@@ -65,7 +65,7 @@ typedef struct stub_board_options {
     unsigned threads;
     unsigned csr_version;
     unsigned cpu_level;
-    unsigned channel_depth; /* 0 if not set */
+    unsigned channel_depth;
     int temperature;
     stub_pll_kind pll;
     bool loses_memory;

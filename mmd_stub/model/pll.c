@@ -90,9 +90,8 @@ bool stub_pll_read(stub_board *board, size_t offset, void *data, size_t size)
     return true;
 }
 
-bool stub_pll_write(stub_board *board, size_t offset, const void *data, size_t size)
+bool stub_pll_write(stub_board *board, size_t offset, size_t size)
 {
-    (void)data;
     if (!check_access(board, offset, size))
         return false;
     if (stub_strikes(board, STUB_FAULT_LINK))

@@ -14,8 +14,8 @@ typedef struct stub_pll {
     _Atomic uint64_t counter_start;
 } stub_pll;
 
-/* Both take whole words. */
+/* Both take whole words. What is written does not matter, only where. */
 bool stub_pll_read(stub_board *board, size_t offset, void *data, size_t size);
-bool stub_pll_write(stub_board *board, size_t offset, const void *data, size_t size);
+bool stub_pll_write(stub_board *board, size_t offset, size_t size);
 
 #endif

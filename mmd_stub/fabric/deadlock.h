@@ -1,0 +1,20 @@
+/* Says which kernel waits on which channel, when all of them wait and nothing moves. */
+#ifndef STUB_FABRIC_DEADLOCK_H
+#define STUB_FABRIC_DEADLOCK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct stub_fabric;
+
+/* Only the scheduler's monitor thread uses it. */
+typedef struct stub_deadlock_watch {
+    uint64_t activity;    /* the channel transfers and starts so far */
+    uint64_t still_since; /* 0 if something was running at the last check */
+    bool reported;
+} stub_deadlock_watch;
+
+/* Returns the time until the next check, or ACL_FOREVER if reports are off. */
+uint64_t stub_deadlock_check(struct stub_fabric *fabric, uint64_t now);
+
+#endif

@@ -1,0 +1,188 @@
+#include "fabric/fabric.h"
+
+#include "base/clock.h"
+#include "fabric/address_map.h"
+#include "model/board.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static uint64_t take_samples(stub_fabric *fabric, uint64_t now)
+{
+    const uint64_t period = fabric->board->options.sample_period;
+    if (period == 0)
+        return ACL_FOREVER;
+    if (now >= fabric->next_sample) {
+        for (size_t i = 0; i < fabric->image->design->kernel_count; i++)
+            stub_unit_offer_sample(&fabric->units[i]);
+        fabric->next_sample = now + period;
+    }
+    return fabric->next_sample - now;
+}
+
+static uint64_t do_chores(void *data)
+{
+    stub_fabric *fabric = data;
+    const uint64_t now = acl_now();
+    const uint64_t to_sample = take_samples(fabric, now);
+    const uint64_t to_check = stub_deadlock_check(fabric, now);
+    return to_sample < to_check ? to_sample : to_check;
+}
+
+static uint32_t copies_along(const acl_stub_kernel *code, int dimension)
+{
+    return code->compute_units[dimension] ? code->compute_units[dimension] : 1;
+}
+
+static size_t autorun_copies(const acl_stub_kernel *code)
+{
+    if (!(code->flags & ACL_STUB_KERNEL_AUTORUN))
+        return 0;
+    return (size_t)copies_along(code, 0) * copies_along(code, 1) * copies_along(code, 2);
+}
+
+static bool add_autorun_units(stub_fabric *fabric, const acl_stub_kernel *code,
+                              stub_profiler *profiler)
+{
+    const uint32_t width = copies_along(code, 0);
+    const uint32_t height = copies_along(code, 1);
+    for (uint32_t copy = 0; copy < autorun_copies(code); copy++) {
+        stub_unit *unit = &fabric->units[fabric->unit_count++];
+        if (!stub_unit_init(unit, fabric, NULL, code))
+            return false;
+        unit->compute_id[0] = copy % width;
+        unit->compute_id[1] = copy / width % height;
+        unit->compute_id[2] = copy / width / height;
+        unit->counted_by = profiler;
+    }
+    return true;
+}
+
+static bool create_units(stub_fabric *fabric)
+{
+    const stub_image *image = fabric->image;
+    size_t count = image->design->kernel_count;
+    for (uint32_t i = 0; i < image->table->kernel_count; i++)
+        count += autorun_copies(&image->table->kernels[i]);
+    fabric->units = stub_allocate_lines(count, sizeof *fabric->units);
+    if (!fabric->units)
+        return false;
+
+    stub_profiler *autorun_profiler = NULL;
+    for (size_t i = 0; i < image->design->kernel_count; i++) {
+        stub_unit *unit = &fabric->units[fabric->unit_count++];
+        if (!stub_unit_init(unit, fabric, &image->design->kernels[i], image->kernels[i]))
+            return false;
+        if (!unit->code)
+            autorun_profiler = unit->counted_by;
+    }
+    for (uint32_t i = 0; i < image->table->kernel_count; i++) {
+        if (!add_autorun_units(fabric, &image->table->kernels[i], autorun_profiler))
+            return false;
+    }
+    return true;
+}
+
+static bool create_links(stub_fabric *fabric, acl_error *error)
+{
+    const acl_stub_design_table *table = fabric->image->table;
+    fabric->links = stub_allocate_lines(table->channel_count, sizeof *fabric->links);
+    if (!fabric->links)
+        return acl_error_set(error, "out of host memory");
+    for (uint32_t i = 0; i < table->channel_count; i++) {
+        if (!stub_link_init(&fabric->links[fabric->link_count++], &table->channels[i],
+                            fabric->image->design, fabric->board->options.channel_depth, error))
+            return false;
+    }
+    return true;
+}
+
+static bool build(stub_fabric *fabric, acl_error *error)
+{
+    fabric->scheduler = stub_scheduler_create(fabric->board->options.threads, do_chores, fabric);
+    if (!fabric->scheduler || !create_units(fabric))
+        return acl_error_set(error, "out of host memory");
+    return create_links(fabric, error) && stub_map_build(fabric, error);
+}
+
+stub_fabric *stub_fabric_create(stub_board *board, const stub_image *image, acl_error *error)
+{
+    stub_fabric *fabric = stub_allocate_lines(1, sizeof *fabric);
+    if (!fabric) {
+        acl_error_set(error, "out of host memory");
+        return NULL;
+    }
+    fabric->board = board;
+    fabric->image = image;
+    pthread_mutex_init(&fabric->reset_lock, NULL);
+    if (build(fabric, error))
+        return fabric;
+    stub_fabric_destroy(fabric);
+    return NULL;
+}
+
+void stub_fabric_start(stub_fabric *fabric)
+{
+    const stub_board_options *options = &fabric->board->options;
+    if (fabric->unit_count == 0 || options->instant)
+        return;
+    for (size_t i = fabric->image->design->kernel_count; i < fabric->unit_count; i++)
+        stub_unit_start_autorun(&fabric->units[i]);
+    if (options->deadlock_time || options->sample_period)
+        stub_scheduler_request_chores(fabric->scheduler);
+}
+
+/* The compiler puts a test of `stop` in every loop, so this does not wait long. */
+static void stop_kernels(stub_fabric *fabric)
+{
+    atomic_store(&fabric->stop, 1);
+    for (bool any_runs = true; any_runs;) {
+        const uint32_t ticket = acl_bell_ticket(&fabric->unit_stopped);
+        any_runs = false;
+        for (size_t i = 0; i < fabric->unit_count; i++)
+            any_runs |= stub_unit_prod(&fabric->units[i]);
+        if (any_runs)
+            acl_bell_wait(&fabric->unit_stopped, ticket, ACL_MILLISECOND);
+    }
+}
+
+void stub_fabric_reset(stub_fabric *fabric)
+{
+    pthread_mutex_lock(&fabric->reset_lock);
+    stop_kernels(fabric);
+    for (size_t i = 0; i < fabric->unit_count; i++)
+        stub_unit_clear(&fabric->units[i]);
+    for (size_t i = 0; i < fabric->link_count; i++)
+        stub_link_reset(&fabric->links[i]);
+    stub_image_reset_globals(fabric->image);
+    stub_state_keep_globals(fabric->board);
+    atomic_store(&fabric->stop, 0);
+    stub_fabric_start(fabric);
+    pthread_mutex_unlock(&fabric->reset_lock);
+}
+
+void stub_fabric_destroy(stub_fabric *fabric)
+{
+    if (!fabric)
+        return;
+    stop_kernels(fabric);
+    stub_scheduler_destroy(fabric->scheduler);
+    for (size_t i = 0; i < fabric->unit_count; i++)
+        stub_unit_destroy(&fabric->units[i]);
+    for (size_t i = 0; i < fabric->link_count; i++)
+        stub_link_destroy(&fabric->links[i]);
+    free(fabric->regions);
+    free(fabric->links);
+    free(fabric->units);
+    free(fabric);
+}
+
+stub_link *stub_fabric_find_host_link(stub_fabric *fabric, const char *name)
+{
+    for (stub_link *link = fabric->links; link < fabric->links + fabric->link_count; link++) {
+        if (stub_link_reaches_host(link) && !stub_link_is_in_registers(link) &&
+            strcmp(link->declared->port, name) == 0)
+            return link;
+    }
+    return NULL;
+}

@@ -1,0 +1,340 @@
+#include "fabric/launch.h"
+
+#include "base/clock.h"
+#include "fabric/fabric.h"
+#include "fabric/services.h"
+#include "model/board.h"
+
+#include <fenv.h>
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
+
+/* For libm, the services and a sanitizer's report. */
+#define STACK_RESERVE ((size_t)256 << 10)
+/* Handing a launch to another thread and back costs more than this many instructions do. */
+#define MAX_INLINE_COST 20000.0
+#define MAX_INLINE_STACK 8192
+/* A launch that takes less than this is over before a second thread would have woken. */
+#define WORTH_SHARING (40 * ACL_MICROSECOND)
+/* A runner takes this fraction of its fair share of what is left, so that all end together. */
+#define SHARE_DIVISOR 4U
+/* A part of a group has a multiple of this many work-items, to keep vectors full. */
+#define PART_GRAIN 64U
+
+_Static_assert(sizeof(stub_range) == 72, "the range block has no gaps");
+
+static void *allocate_for_code(size_t size)
+{
+    return aligned_alloc(ACL_STUB_ALIGNMENT, (size / ACL_STUB_ALIGNMENT + 1) * ACL_STUB_ALIGNMENT);
+}
+
+static uint32_t divide_up(uint32_t total, uint32_t part)
+{
+    return total / part + (total % part != 0);
+}
+
+/* Pieces */
+
+static void select_part(const stub_launch *launch, acl_stub_work *work, uint32_t part)
+{
+    const int along = launch->cut_dimension;
+    const uint32_t first = part * launch->part_size;
+    const uint32_t left = work->local_size[along] - first;
+    work->first_item[along] = first;
+    work->end_item[along] = first + (left < launch->part_size ? left : launch->part_size);
+}
+
+static void select_group(acl_stub_work *work, uint64_t group)
+{
+    for (int i = 0; i < 3; i++) {
+        work->group_id[i] = group ? (uint32_t)(group % work->group_count[i]) : 0;
+        group = group ? group / work->group_count[i] : 0;
+    }
+}
+
+static void select_next_group(acl_stub_work *work)
+{
+    for (int i = 0; i < 3 && ++work->group_id[i] == work->group_count[i]; i++)
+        work->group_id[i] = 0;
+}
+
+static void run_pieces(stub_runner *runner, uint64_t first, uint64_t count)
+{
+    const stub_unit *unit = runner->unit;
+    const stub_launch *launch = &unit->launch;
+    void (*const run)(acl_stub_work *) = unit->code->run;
+    const _Atomic uint32_t *stop = &unit->fabric->stop;
+    const uint32_t parts = launch->parts_per_group;
+    uint32_t part = first ? (uint32_t)(first % parts) : 0;
+    select_group(&runner->work, first ? first / parts : 0);
+    for (; count > 0 && !atomic_load_explicit(stop, memory_order_relaxed); count--) {
+        if (parts > 1)
+            select_part(launch, &runner->work, part);
+        run(&runner->work);
+        if (++part == parts) {
+            part = 0;
+            select_next_group(&runner->work);
+        }
+    }
+}
+
+/* Returns how many it took. */
+static uint64_t take_pieces(stub_launch *launch, uint64_t *out_first)
+{
+    const uint64_t shares = launch->runners_wanted > 1 ? launch->runners_wanted * SHARE_DIVISOR : 1;
+    uint64_t count = 0;
+    *out_first = atomic_load_explicit(&launch->next_piece, memory_order_relaxed);
+    do {
+        if (*out_first == launch->piece_count)
+            return 0;
+        count = (launch->piece_count - *out_first - 1) / shares + 1;
+    } while (!atomic_compare_exchange_weak(&launch->next_piece, out_first, *out_first + count));
+    return count;
+}
+
+/* Runners */
+
+static bool provide_memory(stub_runner *runner)
+{
+    const acl_stub_kernel *code = runner->unit->code;
+    const uint32_t *local_size = runner->unit->launch.range.local_size;
+    acl_stub_work *work = &runner->work;
+    const size_t spill_size = (size_t)code->spill_bytes * local_size[0] * local_size[1] * local_size[2];
+    if (spill_size > runner->spill_size) {
+        free(work->spill);
+        work->spill = allocate_for_code(spill_size);
+        runner->spill_size = work->spill ? spill_size : 0;
+    }
+    if (!work->local)
+        work->local = allocate_for_code((size_t)code->local_bytes + ACL_STUB_LOCAL_MEMORY_SIZE);
+    return work->local && spill_size <= runner->spill_size;
+}
+
+static bool prepare(stub_runner *runner, const void *stop)
+{
+    const stub_unit *unit = runner->unit;
+    const stub_range *range = &unit->launch.range;
+    acl_stub_work *work = &runner->work;
+    work->stop = stop;
+    work->dimensions = range->dimensions;
+    for (int i = 0; i < 3; i++) {
+        work->global_offset[i] = range->global_offset[i];
+        work->global_size[i] = range->global_size[i];
+        work->local_size[i] = work->end_item[i] = range->local_size[i];
+        work->group_count[i] = range->group_count[i];
+        work->first_item[i] = 0;
+        work->compute_id[i] = unit->compute_id[i];
+    }
+    runner->links = unit->fabric->links;
+    runner->misses = 0;
+    return provide_memory(runner);
+}
+
+static bool submit(stub_runner *runner)
+{
+    return prepare(runner, &runner->unit->fabric->stop) && stub_task_submit(&runner->task);
+}
+
+/* The caller is counted in `runners_left`. A runner that cannot start leaves its share to others. */
+static void recruit(stub_launch *launch)
+{
+    for (unsigned i = 1; i < launch->runners_wanted; i++) {
+        atomic_fetch_add(&launch->runners_left, 1);
+        if (!submit(&launch->runners[i]))
+            atomic_fetch_sub(&launch->runners_left, 1);
+    }
+}
+
+static void count_items(const stub_unit *unit, uint64_t first, uint64_t count)
+{
+    const stub_launch *launch = &unit->launch;
+    const uint32_t *size = launch->range.local_size;
+    const uint32_t parts = launch->parts_per_group;
+    if (unit->counted_by)
+        stub_profiler_count(unit->counted_by, ACL_STUB_PROFILE_WORK_ITEMS,
+                            ((first + count) / parts - first / parts) * size[0] * size[1] * size[2]);
+}
+
+/* The first runner also decides when to start the others, and times its work for the next launch. */
+static void run_share(stub_task *task)
+{
+    stub_runner *runner = ACL_CONTAINER(task, stub_runner, task);
+    stub_launch *launch = &runner->unit->launch;
+    const bool leads = runner == launch->runners && launch->runners_wanted > 1;
+    bool alone = leads && launch->recruits_late;
+    if (leads && !alone)
+        recruit(launch);
+    const uint64_t start = leads ? acl_now() : 0;
+    uint64_t pieces_run = 0;
+    for (uint64_t first = 0, count; (count = take_pieces(launch, &first)); pieces_run += count) {
+        if (alone && acl_now() - start > WORTH_SHARING) {
+            alone = false;
+            recruit(launch);
+        }
+        run_pieces(runner, first, count);
+        count_items(runner->unit, first, count);
+    }
+    if (leads && pieces_run > 0)
+        launch->time_per_item = (double)(acl_now() - start) / (double)pieces_run *
+                                (double)launch->piece_count / launch->item_count;
+}
+
+static void runner_ended(stub_task *task)
+{
+    stub_runner *runner = ACL_CONTAINER(task, stub_runner, task);
+    atomic_store_explicit(&runner->waits_for, 0, memory_order_relaxed);
+    if (atomic_fetch_sub(&runner->unit->launch.runners_left, 1) == 1)
+        stub_unit_launch_ended(runner->unit);
+}
+
+/* Planning */
+
+/* The host divides dimension 0 by the kernel's vector lanes, and the code wants work-items. */
+static void undo_lanes(stub_range *range, const acl_design_kernel *kernel)
+{
+    if (kernel) {
+        range->global_size[0] *= kernel->vector_lanes;
+        range->local_size[0] *= kernel->vector_lanes;
+    }
+}
+
+static bool measure(stub_unit *unit)
+{
+    stub_launch *launch = &unit->launch;
+    const stub_range *range = &launch->range;
+    bool sound = range->dimensions >= 1 && range->dimensions <= 3;
+    double group_size = 1;
+    launch->piece_count = 1;
+    launch->item_count = 1;
+    for (int i = 0; i < 3; i++) {
+        sound = sound && range->global_size[i] > 0 &&
+                (uint64_t)range->group_count[i] * range->local_size[i] == range->global_size[i] &&
+                !__builtin_mul_overflow(launch->piece_count, range->group_count[i],
+                                        &launch->piece_count);
+        launch->item_count *= range->global_size[i];
+        group_size *= range->local_size[i];
+    }
+    if (!sound)
+        return stub_misuse(unit->board, "kernel %s hangs: the sizes of its range do not agree",
+                           unit->code->name);
+    if (unit->code->spill_bytes > 0 && group_size > ACL_DESIGN_UNLIMITED)
+        return stub_misuse(unit->board, "kernel %s hangs at a barrier: its group is too large",
+                           unit->code->name);
+    return true;
+}
+
+/* With too few groups to go round, each is cut along its longest dimension. */
+static void cut_groups(stub_launch *launch)
+{
+    const uint32_t *size = launch->range.local_size;
+    const uint32_t pieces_wanted = launch->runner_capacity * SHARE_DIVISOR * SHARE_DIVISOR;
+    if (launch->piece_count >= pieces_wanted)
+        return;
+    int along = 2;
+    for (int i = 1; i >= 0 && size[along] < pieces_wanted; i--)
+        along = size[i] > size[along] ? i : along;
+    uint32_t part = divide_up(size[along], divide_up(pieces_wanted, (uint32_t)launch->piece_count));
+    if (along == 0 && size[0] >= PART_GRAIN * launch->runner_capacity)
+        part = divide_up(part, PART_GRAIN) * PART_GRAIN;
+    launch->cut_dimension = along;
+    launch->part_size = part;
+    launch->parts_per_group = divide_up(size[along], part);
+    launch->piece_count *= launch->parts_per_group;
+}
+
+static void plan(stub_unit *unit)
+{
+    stub_launch *launch = &unit->launch;
+    if (launch->runner_capacity > 1 && (unit->code->flags & ACL_STUB_KERNEL_DIVISIBLE))
+        cut_groups(launch);
+    launch->runners_wanted = launch->piece_count < launch->runner_capacity
+                                 ? (unsigned)launch->piece_count
+                                 : launch->runner_capacity;
+    launch->recruits_late = launch->time_per_item > 0 &&
+                            launch->time_per_item * launch->item_count < (double)WORTH_SHARING;
+    atomic_store_explicit(&launch->next_piece, 0, memory_order_relaxed);
+    atomic_store_explicit(&launch->runners_left, 1, memory_order_relaxed);
+}
+
+/* The application may have changed its thread's rounding, or made it flush or trap. */
+static bool has_default_arithmetic(void)
+{
+#if defined(__x86_64__)
+    return (_mm_getcsr() & ~(unsigned)_MM_EXCEPT_MASK) == _MM_MASK_MASK;
+#else
+    return fegetround() == FE_TONEAREST && fegetexcept() == 0;
+#endif
+}
+
+static bool may_run_inline(const stub_unit *unit)
+{
+    const acl_stub_kernel *code = unit->code;
+    return code->item_cost > 0 && code->item_cost * unit->launch.item_count <= MAX_INLINE_COST &&
+           code->stack_bytes <= MAX_INLINE_STACK && !(code->flags & ACL_STUB_KERNEL_ORDERED) &&
+           unit->kernel && unit->kernel->printf_count == 0 && has_default_arithmetic();
+}
+
+stub_launch_result stub_launch_run(stub_unit *unit)
+{
+    static const uint32_t never = 0; /* there is no fiber to abandon */
+    stub_launch *launch = &unit->launch;
+    undo_lanes(&launch->range, unit->kernel);
+    if (!measure(unit))
+        return STUB_LAUNCH_HUNG;
+    launch->parts_per_group = 1;
+    if (may_run_inline(unit) && prepare(launch->runners, &never)) {
+        run_pieces(launch->runners, 0, launch->piece_count);
+        count_items(unit, 0, launch->piece_count);
+        return STUB_LAUNCH_ENDED;
+    }
+    plan(unit);
+    if (submit(launch->runners))
+        return STUB_LAUNCH_UNDER_WAY;
+    stub_report(unit->board, "kernel %s hangs: the host has no memory or thread to run it",
+                unit->code->name);
+    return STUB_LAUNCH_HUNG;
+}
+
+void stub_launch_wake(stub_launch *launch)
+{
+    for (unsigned i = 0; i < launch->runner_capacity; i++)
+        stub_task_wake(&launch->runners[i].task, false);
+}
+
+bool stub_launch_init(stub_unit *unit)
+{
+    stub_launch *launch = &unit->launch;
+    const stub_memory *memory = &unit->board->memory;
+    const bool shareable = unit->kernel && !(unit->code->flags & ACL_STUB_KERNEL_ORDERED);
+    const unsigned capacity = shareable ? unit->board->options.threads : 1;
+    launch->arguments = allocate_for_code(unit->argument_size);
+    launch->runners = stub_allocate_lines(capacity, sizeof *launch->runners);
+    if (!launch->arguments || !launch->runners)
+        return false;
+    launch->runner_capacity = capacity;
+    for (stub_runner *runner = launch->runners; runner < launch->runners + capacity; runner++) {
+        runner->unit = unit;
+        runner->work = (acl_stub_work){.services = &stub_services,
+                                       .arguments = launch->arguments,
+                                       .memory = memory->bytes,
+                                       .memory_start = memory->start,
+                                       .memory_size = memory->size};
+        runner->task = (stub_task){.body = run_share,
+                                   .ended = runner_ended,
+                                   .stack_size = (size_t)unit->code->stack_bytes + STACK_RESERVE,
+                                   .scheduler = unit->fabric->scheduler};
+    }
+    return true;
+}
+
+void stub_launch_destroy(stub_launch *launch)
+{
+    for (unsigned i = 0; i < launch->runner_capacity; i++) {
+        stub_task_destroy(&launch->runners[i].task);
+        free(launch->runners[i].work.local);
+        free(launch->runners[i].work.spill);
+    }
+    free(launch->runners);
+    free(launch->arguments);
+}

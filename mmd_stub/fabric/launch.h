@@ -1,0 +1,76 @@
+/* Running a kernel's code over a range. The range is cut into pieces, which are work-groups or parts
+ * of them, and runners take pieces until none is left. */
+#ifndef STUB_FABRIC_LAUNCH_H
+#define STUB_FABRIC_LAUNCH_H
+
+#include "design_abi.h"
+#include "engine/lines.h"
+#include "engine/scheduler.h"
+
+#include <stdatomic.h>
+
+typedef struct stub_unit stub_unit;
+
+/* The range block of versions 4 and 5, byte for byte. */
+typedef struct stub_range {
+    uint32_t dimensions;
+    uint32_t group_size;
+    uint32_t global_size[3];
+    uint32_t group_count[3];
+    uint32_t local_size[3];
+    uint32_t padding;
+    uint64_t global_offset[3];
+} stub_range;
+
+/* What a runner waits for is 0 for nothing, or a channel's index and these bits. */
+enum {
+    STUB_WAIT_TO_READ = 1,
+    STUB_WAIT_TO_WRITE = 2,
+    STUB_WAIT_CHANNEL_SHIFT = 2,
+};
+
+typedef struct stub_runner {
+    _Alignas(STUB_CACHE_LINE) acl_stub_work work; /* first, so that services can find the runner */
+    stub_task task;
+    stub_unit *unit;
+    struct stub_link *links;
+    size_t spill_size;
+    unsigned misses; /* non-blocking channel calls that have failed in a row */
+    atomic_uint waits_for;
+} stub_runner;
+
+typedef struct stub_launch {
+    /* The unit sets these two before a run. */
+    stub_range range;
+    unsigned char *arguments;
+
+    stub_runner *runners;
+    unsigned runner_capacity;
+    unsigned runners_wanted;
+    bool recruits_late; /* the first runner starts the others if the run turns out to be long */
+    int cut_dimension;  /* along which a group is cut into parts */
+    uint32_t part_size;
+    uint32_t parts_per_group;
+    uint64_t piece_count;
+    double item_count;
+    double time_per_item; /* in the last run that a runner timed; 0 before that */
+
+    _Alignas(STUB_CACHE_LINE) _Atomic uint64_t next_piece;
+    atomic_uint runners_left;
+} stub_launch;
+
+/* For a unit whose other members are set. False if memory runs out. */
+bool stub_launch_init(stub_unit *unit);
+void stub_launch_destroy(stub_launch *launch);
+
+typedef enum stub_launch_result {
+    STUB_LAUNCH_ENDED,     /* it was so short that the caller's thread ran it */
+    STUB_LAUNCH_UNDER_WAY, /* stub_unit_launch_ended will be called, perhaps before this returns */
+    STUB_LAUNCH_HUNG,      /* it cannot run, which has been reported; it never finishes */
+} stub_launch_result;
+
+stub_launch_result stub_launch_run(stub_unit *unit);
+/* Ends the wait of each runner. */
+void stub_launch_wake(stub_launch *launch);
+
+#endif

@@ -1,0 +1,47 @@
+/* One of a design's channels, and what it leads to: another kernel, a file, or the host. */
+#ifndef STUB_FABRIC_LINK_H
+#define STUB_FABRIC_LINK_H
+
+#include "acl_design.h"
+#include "design_abi.h"
+#include "engine/channel.h"
+#include "engine/lines.h"
+#include "model/report.h"
+
+/* A register pipe with a handshake has its flag this far behind its data. */
+#define STUB_PIPE_FLAG_OFFSET 8
+
+typedef struct stub_link {
+    _Alignas(STUB_CACHE_LINE) stub_channel channel;
+    const acl_stub_channel *declared;
+    const acl_design_mapping *mapping; /* of a program-scope host pipe; otherwise NULL */
+    stub_spinlock far_end_lock;        /* guards the rest */
+    int file;                          /* of an io channel; -1 until it is used */
+    bool file_failed;                  /* and that has been reported */
+    unsigned char data_register[STUB_PIPE_FLAG_OFFSET];
+} stub_link;
+
+/* `link` is all zeros. It must be destroyed even after a failure. */
+bool stub_link_init(stub_link *link, const acl_stub_channel *declared, const acl_design *design,
+                    unsigned default_depth, acl_error *error);
+/* Empties it. An io channel goes back to the start of its file. */
+void stub_link_reset(stub_link *link);
+void stub_link_destroy(stub_link *link);
+
+bool stub_link_reaches_host(const stub_link *link);
+bool stub_link_is_in_registers(const stub_link *link);
+
+/* The host's side of a register pipe. The access lies within stub_link_register_size. */
+size_t stub_link_register_size(const stub_link *link);
+void stub_link_read_registers(stub_link *link, size_t offset, unsigned char *data, size_t size);
+void stub_link_write_registers(stub_link *link, size_t offset, const unsigned char *data,
+                               size_t size);
+
+/* A kernel's side of an io channel. Nobody is woken when a file is ready, so these never give
+ * STUB_MOVE_PENDING. */
+stub_move stub_link_read_file(stub_link *link, const stub_board *board, void *element);
+stub_move stub_link_write_file(stub_link *link, const stub_board *board, const void *element);
+/* Passes on what a full FIFO left behind. False while some of it remains. */
+bool stub_link_flush_file(stub_link *link, const stub_board *board);
+
+#endif

@@ -1,0 +1,82 @@
+/* io channels. The port is a file or a FIFO, which may appear late and may grow: a kernel that has
+ * read all of it waits for more, as it would on a silent wire. */
+#include "fabric/link.h"
+#include "model/board.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* Kernels try again and again, so only the first failure is reported. */
+static void report_failure(stub_link *link, const stub_board *board, const char *verb)
+{
+    if (!link->file_failed)
+        stub_report(board, "io channel %s is waiting: cannot %s %s/%s: %s", link->declared->name,
+                    verb, board->options.io_dir, link->declared->port, strerror(errno));
+    link->file_failed = true;
+}
+
+static bool open_file(stub_link *link, const stub_board *board, int flags)
+{
+    if (link->file >= 0)
+        return true;
+    char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", board->options.io_dir, link->declared->port);
+    link->file = open(path, flags | O_NONBLOCK | O_CLOEXEC, 0666);
+    if (link->file < 0)
+        report_failure(link, board, "open");
+    return link->file >= 0;
+}
+
+static void refill(stub_link *link, const stub_board *board)
+{
+    if (!open_file(link, board, O_RDONLY))
+        return;
+    const stub_span room = stub_channel_room(&link->channel);
+    const ssize_t count = read(link->file, room.bytes, room.size);
+    if (count > 0)
+        stub_channel_produce(&link->channel, (size_t)count);
+    else if (count < 0 && errno != EAGAIN)
+        report_failure(link, board, "read");
+}
+
+stub_move stub_link_read_file(stub_link *link, const stub_board *board, void *element)
+{
+    if (stub_channel_read(&link->channel, element, NULL) == STUB_MOVED)
+        return STUB_MOVED;
+    stub_spin_lock(&link->far_end_lock);
+    refill(link, board);
+    stub_spin_unlock(&link->far_end_lock);
+    return stub_channel_read(&link->channel, element, NULL);
+}
+
+/* A FIFO that is opened for reading too takes data before its reader comes, and raises no SIGPIPE. */
+static bool drain(stub_link *link, const stub_board *board)
+{
+    const stub_span content = stub_channel_content(&link->channel);
+    if (content.size == 0)
+        return true;
+    if (!open_file(link, board, O_RDWR | O_CREAT | O_TRUNC))
+        return false;
+    const ssize_t count = write(link->file, content.bytes, content.size);
+    if (count > 0)
+        stub_channel_consume(&link->channel, (size_t)count);
+    else if (errno != EAGAIN)
+        report_failure(link, board, "write");
+    return count == (ssize_t)content.size;
+}
+
+bool stub_link_flush_file(stub_link *link, const stub_board *board)
+{
+    stub_spin_lock(&link->far_end_lock);
+    const bool flushed = drain(link, board);
+    stub_spin_unlock(&link->far_end_lock);
+    return flushed;
+}
+
+stub_move stub_link_write_file(stub_link *link, const stub_board *board, const void *element)
+{
+    return stub_link_flush_file(link, board) ? stub_channel_write(&link->channel, element, NULL)
+                                             : STUB_MOVE_REFUSED;
+}

@@ -1,0 +1,274 @@
+#include "fabric/unit.h"
+
+#include "fabric/fabric.h"
+#include "model/board.h"
+
+#define LOCAL_POINTER_SIZE 4
+#define FINISH_COUNTER_MASK 3U
+#define POINTER_ADDRESS_MASK ((UINT64_C(1) << 54) - 1)
+
+static size_t argument_size(const acl_design_kernel *kernel)
+{
+    size_t size = 0;
+    for (size_t i = 0; kernel && i < kernel->argument_count; i++) {
+        const acl_design_argument *argument = &kernel->arguments[i];
+        if (!argument->stream_interface)
+            size += argument->address_space == ACL_ADDRESS_SPACE_LOCAL ? LOCAL_POINTER_SIZE
+                                                                       : argument->size;
+    }
+    return size;
+}
+
+bool stub_unit_init(stub_unit *unit, stub_fabric *fabric, const acl_design_kernel *kernel,
+                    const acl_stub_kernel *code)
+{
+    unit->fabric = fabric;
+    unit->board = fabric->board;
+    unit->layout = stub_register_layout_of(fabric->board->options.csr_version);
+    unit->kernel = kernel;
+    unit->code = code;
+    unit->argument_size = argument_size(kernel);
+    unit->counted_by = kernel && kernel->profile_words > 0 ? &unit->profiler : NULL;
+    unit->staging = stub_allocate_lines(1, stub_unit_staging_size(unit));
+    if (!unit->staging || !stub_profiler_init(&unit->profiler, kernel ? kernel->profile_words : 0))
+        return false;
+    stub_unit_clear(unit);
+    return !code || stub_launch_init(unit);
+}
+
+void stub_unit_destroy(stub_unit *unit)
+{
+    if (unit->state.interrupting)
+        atomic_fetch_sub(&unit->board->interrupts.level, 1);
+    stub_launch_destroy(&unit->launch);
+    stub_profiler_destroy(&unit->profiler);
+    free(unit->staging);
+}
+
+/* The interrupt line */
+
+void stub_unit_update_line(stub_unit *unit)
+{
+    stub_unit_state *state = &unit->state;
+    if (state->interrupting && !state->finishes && !state->stalled && !state->sample_ready) {
+        state->interrupting = false;
+        atomic_fetch_sub(&unit->board->interrupts.level, 1);
+    }
+}
+
+/* For a new cause. Returns whether to raise an interrupt once the lock is released. */
+static bool join_line(stub_unit *unit)
+{
+    if (stub_strikes(unit->board, STUB_FAULT_LOST_INTERRUPT))
+        return false;
+    if (!unit->state.interrupting)
+        atomic_fetch_add(&unit->board->interrupts.level, 1);
+    unit->state.interrupting = true;
+    return true;
+}
+
+/* Runs */
+
+static void strike_at_start(stub_board *board)
+{
+    if (stub_strikes(board, STUB_FAULT_ECC))
+        stub_interrupts_raise_exception(board, AOCL_MMD_EXCEPTION_ECC_CORRECTABLE);
+    if (stub_strikes(board, STUB_FAULT_ECC_FATAL))
+        stub_interrupts_raise_exception(board, AOCL_MMD_EXCEPTION_ECC_UNCORRECTABLE);
+}
+
+/* Drops the lock meanwhile. Returns whether the run is over already. */
+static bool execute(stub_unit *unit)
+{
+    stub_unit_decode_range(unit, &unit->launch.range);
+    memcpy(unit->launch.arguments, unit->staging + (unit->layout->arguments - unit->layout->range),
+           unit->argument_size);
+    unit->executing = true;
+    stub_spin_unlock(&unit->lock);
+    stub_memory_note_use(&unit->board->memory);
+    const stub_launch_result result = stub_launch_run(unit);
+    if (result == STUB_LAUNCH_ENDED)
+        stub_state_keep_globals(unit->board);
+    stub_spin_lock(&unit->lock);
+    if (result != STUB_LAUNCH_UNDER_WAY)
+        unit->executing = false;
+    return result == STUB_LAUNCH_ENDED;
+}
+
+/* May drop the lock meanwhile. Returns whether the run is over already. */
+static bool begin_run(stub_unit *unit)
+{
+    unit->state.running = true;
+    unit->state.start_waiting = false;
+    unit->state.printf_count = 0;
+    stub_profiler_begin(&unit->profiler);
+    if (stub_strikes(unit->board, STUB_FAULT_HANG))
+        return false;
+    return unit->board->options.instant || !unit->code || execute(unit);
+}
+
+/* Returns whether to raise an interrupt. */
+static bool end_run(stub_unit *unit)
+{
+    stub_unit_state *state = &unit->state;
+    state->running = false;
+    state->sample_ready = false;
+    stub_profiler_end(&unit->profiler);
+    if (!unit->kernel)
+        return false;
+    if (unit->layout->finish_counter)
+        state->finishes = (state->finishes + 1 + stub_strikes(unit->board, STUB_FAULT_EXTRA_FINISH)) &
+                          FINISH_COUNTER_MASK;
+    else
+        state->finishes = 1;
+    return join_line(unit);
+}
+
+/* Ends the run, and each waiting one that is over as soon as it begins. */
+static void finish_and_unlock(stub_unit *unit, stub_origin origin)
+{
+    bool raise = false;
+    do
+        raise |= end_run(unit);
+    while (unit->state.start_waiting && !stub_fabric_is_stopping(unit->fabric) && begin_run(unit));
+    stub_spin_unlock(&unit->lock);
+    if (raise)
+        stub_interrupts_raise(unit->board, origin);
+}
+
+static void queue_start(stub_unit *unit)
+{
+    if (!unit->layout->finish_counter || unit->state.start_waiting) {
+        stub_misuse(unit->board, "a start of kernel %s is lost: it has no room for another",
+                    unit->kernel->name);
+        return;
+    }
+    unit->state.start_waiting = true;
+    stub_count(&unit->board->counts, STUB_COUNT_QUEUED_STARTS, 1);
+}
+
+void stub_unit_start_and_unlock(stub_unit *unit)
+{
+    stub_board *board = unit->board;
+    stub_count(&board->counts, STUB_COUNT_STARTS, 1);
+    bool over = false;
+    if (unit->state.running)
+        queue_start(unit);
+    else
+        over = !stub_fabric_is_stopping(unit->fabric) && begin_run(unit);
+    if (over)
+        finish_and_unlock(unit, STUB_FROM_HOST);
+    else
+        stub_spin_unlock(&unit->lock);
+    strike_at_start(board);
+}
+
+void stub_unit_start_autorun(stub_unit *unit)
+{
+    stub_spin_lock(&unit->lock);
+    unit->state.running = true;
+    if (execute(unit))
+        unit->state.running = false;
+    stub_spin_unlock(&unit->lock);
+}
+
+void stub_unit_launch_ended(stub_unit *unit)
+{
+    stub_fabric *fabric = unit->fabric;
+    stub_state_keep_globals(unit->board);
+    stub_spin_lock(&unit->lock);
+    unit->executing = false;
+    if (stub_fabric_is_stopping(fabric)) {
+        stub_spin_unlock(&unit->lock);
+        acl_bell_ring(&fabric->unit_stopped);
+    } else {
+        finish_and_unlock(unit, STUB_FROM_WORKER);
+    }
+}
+
+bool stub_unit_prod(stub_unit *unit)
+{
+    stub_spin_lock(&unit->lock);
+    const bool executing = unit->executing;
+    stub_spin_unlock(&unit->lock);
+    if (executing)
+        stub_launch_wake(&unit->launch);
+    return executing;
+}
+
+void stub_unit_clear(stub_unit *unit)
+{
+    stub_spin_lock(&unit->lock);
+    unit->state = (stub_unit_state){.interrupting = unit->state.interrupting};
+    stub_unit_update_line(unit);
+    stub_unit_reset_staging(unit);
+    stub_profiler_reset(&unit->profiler);
+    stub_spin_unlock(&unit->lock);
+}
+
+void stub_unit_offer_sample(stub_unit *unit)
+{
+    stub_spin_lock(&unit->lock);
+    const bool offered = unit->counted_by && (unit->state.running || !unit->code);
+    unit->state.sample_ready |= offered;
+    const bool raise = offered && join_line(unit);
+    stub_spin_unlock(&unit->lock);
+    if (raise)
+        stub_interrupts_raise(unit->board, STUB_FROM_KERNEL);
+}
+
+/* printf */
+
+/* The last two arguments name the buffer. NULL, after a report, if they make no sense. */
+static unsigned char *printf_buffer(const stub_unit *unit, uint32_t record_size, uint32_t *out_size)
+{
+    uint64_t pointer = 0;
+    if (unit->argument_size >= sizeof pointer + sizeof *out_size) {
+        const unsigned char *size = unit->launch.arguments + unit->argument_size - sizeof *out_size;
+        memcpy(out_size, size, sizeof *out_size);
+        memcpy(&pointer, size - sizeof pointer, sizeof pointer);
+    }
+    if (pointer == 0 || record_size > *out_size) {
+        stub_report(unit->board, "kernel %s drops %u bytes of printf output: its buffer has %u",
+                    unit->code->name, record_size, pointer ? *out_size : 0);
+        return NULL;
+    }
+    unsigned char *on_board = stub_memory_at(unit->board, pointer & POINTER_ADDRESS_MASK, *out_size);
+    return on_board ? on_board : (unsigned char *)(uintptr_t)pointer;
+}
+
+bool stub_unit_print(stub_unit *unit, const void *record, uint32_t size)
+{
+    uint32_t capacity = 0;
+    unsigned char *buffer = printf_buffer(unit, size, &capacity);
+    if (!buffer)
+        return true;
+    stub_unit_state *state = &unit->state;
+    bool raise = false;
+    stub_spin_lock(&unit->lock);
+    const bool fits = !state->awaits_unstall && size <= capacity - state->printf_count;
+    if (fits) {
+        memcpy(buffer + state->printf_count, record, size);
+        state->printf_count += size;
+    } else if (!state->awaits_unstall) {
+        state->stalled = state->awaits_unstall = true;
+        raise = join_line(unit);
+    }
+    stub_spin_unlock(&unit->lock);
+    if (raise)
+        stub_interrupts_raise(unit->board, STUB_FROM_KERNEL);
+    return fits;
+}
+
+void stub_unit_unstall_and_unlock(stub_unit *unit)
+{
+    const bool waited = unit->state.awaits_unstall;
+    unit->state.awaits_unstall = false;
+    unit->state.printf_count = 0;
+    stub_spin_unlock(&unit->lock);
+    if (waited)
+        stub_launch_wake(&unit->launch);
+    else
+        stub_misuse(unit->board, "kernel %s was unstalled when it had not stalled",
+                    unit->kernel->name);
+}

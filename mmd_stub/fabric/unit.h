@@ -1,0 +1,92 @@
+/* One kernel's hardware: its control and status registers, and the launch that it is running. */
+#ifndef STUB_FABRIC_UNIT_H
+#define STUB_FABRIC_UNIT_H
+
+#include "acl_design.h"
+#include "engine/spinlock.h"
+#include "fabric/launch.h"
+#include "fabric/profiler.h"
+#include "model/interrupts.h"
+
+typedef struct stub_fabric stub_fabric;
+
+/* Offsets from a kernel's first register. Status is at 0, so 0 means that a version lacks one. */
+typedef struct stub_register_layout {
+    uint32_t version;
+    uint32_t start;
+    uint32_t printf_count;
+    uint32_t profile_control;
+    uint32_t profile_data;
+    uint32_t finish_counter;
+    uint32_t range;
+    uint32_t arguments;
+} stub_register_layout;
+
+/* All that a reset sets to zero. */
+typedef struct stub_unit_state {
+    bool running;
+    bool start_waiting;
+    bool stalled;        /* the status bit */
+    bool awaits_unstall; /* which outlasts that bit */
+    bool sample_ready;
+    bool interrupting; /* counted in the level of the board's line */
+    uint32_t finishes;
+    uint32_t printf_count;
+} stub_unit_state;
+
+struct stub_unit {
+    _Alignas(STUB_CACHE_LINE) stub_spinlock lock; /* guards from here to `profiler` */
+    stub_unit_state state;
+    bool executing;         /* `launch` is in use, which is not so in a kernel made to hang */
+    unsigned char *staging; /* the range block and the arguments, as the host has written them */
+    stub_profiler profiler;
+
+    stub_fabric *fabric;
+    stub_board *board;
+    const stub_register_layout *layout;
+    const acl_design_kernel *kernel; /* NULL for an autorun kernel */
+    const acl_stub_kernel *code;     /* NULL for the autorun kernels' counters */
+    stub_profiler *counted_by;       /* NULL without counters */
+    size_t argument_size;
+    uint32_t compute_id[3];
+
+    stub_launch launch;
+};
+
+/* `unit` is all zeros. It must be destroyed even after a failure, which is for want of memory. */
+bool stub_unit_init(stub_unit *unit, stub_fabric *fabric, const acl_design_kernel *kernel,
+                    const acl_stub_kernel *code);
+void stub_unit_destroy(stub_unit *unit);
+
+/* The host's accesses. */
+void stub_unit_read(stub_unit *unit, size_t offset, unsigned char *data, size_t size);
+void stub_unit_write(stub_unit *unit, size_t offset, const unsigned char *data, size_t size);
+
+void stub_unit_start_autorun(stub_unit *unit);
+void stub_unit_offer_sample(stub_unit *unit);
+/* While the fabric is stopping: wakes the code if it waits, and returns whether any still runs. */
+bool stub_unit_prod(stub_unit *unit);
+/* The state after a reset. No code may be running. */
+void stub_unit_clear(stub_unit *unit);
+
+/* For the launch. */
+
+/* On a thread of the board, when the last runner has ended. */
+void stub_unit_launch_ended(stub_unit *unit);
+/* Appends a printf record, or returns false if it has to wait for the host to empty the buffer. */
+bool stub_unit_print(stub_unit *unit, const void *record, uint32_t size);
+
+/* Between unit.c, which has the states, and unit_registers.c, which has their encoding. */
+
+const stub_register_layout *stub_register_layout_of(unsigned version);
+size_t stub_unit_staging_size(const stub_unit *unit);
+/* These three are called with the lock held. */
+void stub_unit_reset_staging(stub_unit *unit);
+void stub_unit_decode_range(const stub_unit *unit, stub_range *out_range);
+/* Takes the unit off the interrupt line if no cause is left. */
+void stub_unit_update_line(stub_unit *unit);
+/* These two release the lock. */
+void stub_unit_start_and_unlock(stub_unit *unit);
+void stub_unit_unstall_and_unlock(stub_unit *unit);
+
+#endif
