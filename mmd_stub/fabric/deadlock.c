@@ -59,8 +59,8 @@ static void report_unit(stub_fabric *fabric, const stub_unit *unit, unsigned wai
     if (!unit->kernel)
         snprintf(copy, sizeof copy, " (autorun %u,%u,%u)", unit->compute_id[0], unit->compute_id[1],
                  unit->compute_id[2]);
-    stub_report(fabric->board, "  %s%s waits to %s %s %s, which holds %zu of %zu",
-                unit->code->name, copy, wait & STUB_WAIT_TO_WRITE ? "write" : "read", far_end(link),
+    stub_report(fabric->board, "  %s%s waits to %s %s %s, which holds %zu of %zu", unit->code->name,
+                copy, wait & STUB_WAIT_TO_WRITE ? "write" : "read", far_end(link),
                 link->declared->name, level.elements, level.depth);
 }
 

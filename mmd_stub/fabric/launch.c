@@ -100,7 +100,8 @@ static bool provide_memory(stub_runner *runner)
     const acl_stub_kernel *code = runner->unit->code;
     const uint32_t *local_size = runner->unit->launch.range.local_size;
     acl_stub_work *work = &runner->work;
-    const size_t spill_size = (size_t)code->spill_bytes * local_size[0] * local_size[1] * local_size[2];
+    const size_t spill_size =
+        (size_t)code->spill_bytes * local_size[0] * local_size[1] * local_size[2];
     if (spill_size > runner->spill_size) {
         free(work->spill);
         work->spill = allocate_for_code(spill_size);
@@ -136,7 +137,8 @@ static bool submit(stub_runner *runner)
     return prepare(runner, &runner->unit->fabric->stop) && stub_task_submit(&runner->task);
 }
 
-/* The caller is counted in `runners_left`. A runner that cannot start leaves its share to others. */
+/* The caller is counted in `runners_left`. A runner that cannot start leaves its share to others.
+ */
 static void recruit(stub_launch *launch)
 {
     for (unsigned i = 1; i < launch->runners_wanted; i++) {
@@ -153,10 +155,12 @@ static void count_items(const stub_unit *unit, uint64_t first, uint64_t count)
     const uint32_t parts = launch->parts_per_group;
     if (unit->counted_by)
         stub_profiler_count(unit->counted_by, ACL_STUB_PROFILE_WORK_ITEMS,
-                            ((first + count) / parts - first / parts) * size[0] * size[1] * size[2]);
+                            ((first + count) / parts - first / parts) * size[0] * size[1] *
+                                size[2]);
 }
 
-/* The first runner also decides when to start the others, and times its work for the next launch. */
+/* The first runner also decides when to start the others, and times its work for the next launch.
+ */
 static void run_share(stub_task *task)
 {
     stub_runner *runner = ACL_CONTAINER(task, stub_runner, task);

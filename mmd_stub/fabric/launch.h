@@ -1,5 +1,5 @@
-/* Running a kernel's code over a range. The range is cut into pieces, which are work-groups or parts
- * of them, and runners take pieces until none is left. */
+/* Running a kernel's code over a range. The range is cut into pieces, which are work-groups or
+ * parts of them, and runners take pieces until none is left. */
 #ifndef STUB_FABRIC_LAUNCH_H
 #define STUB_FABRIC_LAUNCH_H
 

@@ -51,7 +51,8 @@ stub_move stub_link_read_file(stub_link *link, const stub_board *board, void *el
     return stub_channel_read(&link->channel, element, NULL);
 }
 
-/* A FIFO that is opened for reading too takes data before its reader comes, and raises no SIGPIPE. */
+/* A FIFO that is opened for reading too takes data before its reader comes, and raises no SIGPIPE.
+ */
 static bool drain(stub_link *link, const stub_board *board)
 {
     const stub_span content = stub_channel_content(&link->channel);

@@ -117,8 +117,9 @@ static bool end_run(stub_unit *unit)
     if (!unit->kernel)
         return false;
     if (unit->layout->finish_counter)
-        state->finishes = (state->finishes + 1 + stub_strikes(unit->board, STUB_FAULT_EXTRA_FINISH)) &
-                          FINISH_COUNTER_MASK;
+        state->finishes =
+            (state->finishes + 1 + stub_strikes(unit->board, STUB_FAULT_EXTRA_FINISH)) &
+            FINISH_COUNTER_MASK;
     else
         state->finishes = 1;
     return join_line(unit);
@@ -233,7 +234,8 @@ static unsigned char *printf_buffer(const stub_unit *unit, uint32_t record_size,
                     unit->code->name, record_size, pointer ? *out_size : 0);
         return NULL;
     }
-    unsigned char *on_board = stub_memory_at(unit->board, pointer & POINTER_ADDRESS_MASK, *out_size);
+    unsigned char *on_board =
+        stub_memory_at(unit->board, pointer & POINTER_ADDRESS_MASK, *out_size);
     return on_board ? on_board : (unsigned char *)(uintptr_t)pointer;
 }
 

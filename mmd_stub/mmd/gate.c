@@ -21,7 +21,8 @@ static bool join_library(stub_board *board, const char *name, bool alone)
         return true;
     atomic_fetch_sub(&lone_calls, alone);
     atomic_fetch_sub(&calls, 1);
-    return stub_misuse(board, alone ? "%s overlaps another call" : "%s overlaps open, close or program",
+    return stub_misuse(board,
+                       alone ? "%s overlaps another call" : "%s overlaps open, close or program",
                        name ? name : "a call");
 }
 

@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 #define CALLBACK_SIGNAL (SIGRTMIN + 5)
-/* Every thread of the program may be blocking the signal. After this long the board calls itself. */
+/* Every thread of the program may be blocking the signal. After this long the board calls itself.
+ */
 #define PATIENCE (5 * ACL_MILLISECOND)
 
 /* This model of thread-local storage never allocates, so a signal handler may use it. */

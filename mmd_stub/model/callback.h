@@ -8,8 +8,8 @@ typedef void stub_callback(void *data);
 
 /* On the calling thread. */
 void stub_call_back(stub_callback *callback, void *data);
-/* For the board's own threads. Under the `signal` profile it runs in a signal handler on some thread
- * of the program. Either way it has ended on return. */
+/* For the board's own threads. Under the `signal` profile it runs in a signal handler on some
+ * thread of the program. Either way it has ended on return. */
 void stub_call_back_from_board(stub_callback *callback, void *data);
 /* Whether this thread is in a callback, where it must not be given another. */
 bool stub_in_callback(void);

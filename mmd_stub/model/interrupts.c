@@ -154,11 +154,10 @@ void stub_interrupts_raise(stub_board *board, stub_origin origin)
     stub_interrupts *interrupts = &board->interrupts;
     const stub_profile profile = board->library->profile;
     atomic_store(&interrupts->news, true);
-    const bool delivered =
-        (origin == STUB_FROM_HOST && profile == STUB_PROFILE_INLINE &&
-         deliver(board, stub_call_back, false)) ||
-        (origin == STUB_FROM_WORKER && !board->library->uses_yield &&
-         deliver(board, stub_call_back_from_board, false));
+    const bool delivered = (origin == STUB_FROM_HOST && profile == STUB_PROFILE_INLINE &&
+                            deliver(board, stub_call_back, false)) ||
+                           (origin == STUB_FROM_WORKER && !board->library->uses_yield &&
+                            deliver(board, stub_call_back_from_board, false));
     if (board->library->uses_yield)
         return;
     if (!delivered || (line_is_up(interrupts) && !atomic_load(&interrupts->thread_watches)))

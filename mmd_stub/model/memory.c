@@ -43,7 +43,8 @@ bool stub_memory_create(stub_memory *memory, const acl_board_variant *variant, a
     unsigned char *mapping = mmap(NULL, (size_t)memory->size + 3 * MARGIN, PROT_READ | PROT_WRITE,
                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping == MAP_FAILED)
-        return acl_error_set(error, "cannot reserve %" PRIu64 " MiB of addresses for its memory: %s",
+        return acl_error_set(error,
+                             "cannot reserve %" PRIu64 " MiB of addresses for its memory: %s",
                              memory->size >> 20, strerror(errno));
     memory->bytes = mapping + MARGIN + (HUGE_PAGE - (uintptr_t)mapping % HUGE_PAGE) % HUGE_PAGE;
     /* Huge pages speed up large buffers, but clearing one would slow a small program's start. */

@@ -1,4 +1,5 @@
-/* The PLL interface of the 20 nm and 28 nm families. It checks how it is set up, and drives no clock.
+/* The PLL interface of the 20 nm and 28 nm families. It checks how it is set up, and drives no
+ * clock.
  */
 #ifndef STUB_MODEL_PLL_H
 #define STUB_MODEL_PLL_H

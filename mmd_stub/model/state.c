@@ -87,7 +87,8 @@ static bool restore_globals(const stub_image *image, const char *record, size_t 
 {
     const globals_header own = header_for(image);
     globals_header kept;
-    if (size != record_size(image) || memcmp(record, &own, offsetof(globals_header, code_start)) != 0)
+    if (size != record_size(image) ||
+        memcmp(record, &own, offsetof(globals_header, code_start)) != 0)
         return false;
     memcpy(&kept, record, sizeof kept);
     record += sizeof kept;
