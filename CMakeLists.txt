@@ -14,7 +14,7 @@ endif()
 include(cmake/Conventions.cmake)
 include(cmake/Environment.cmake)
 
-foreach(part src mmd_stub tools/common tools/aclc tools/aclctl examples bench)
+foreach(part src mmd_stub tools/common tools/aclc tools/aclctl examples bench packaging)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()

@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# What the tests of installations share. Sourcing it makes $work, a folder outside the checkout
+# with spaces in its name and copies of the examples, and forgets every setting of a build folder.
+
+source_root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+work=$(mktemp -d --tmpdir 'aclrt install XXXXXX')
+trap 'rm -rf "$work"' EXIT
+cp -r "$source_root/examples" "$source_root/test/install/consumer" "$work"
+unset OCL_ICD_VENDORS OCL_ICD_FILENAMES LD_LIBRARY_PATH DESTDIR "${!ACL_STUB_@}"
+unset ACL_BOARD_VENDOR_PATH ACL_VISIBLE_DEVICES
+export XDG_CACHE_HOME=$work/cache ACL_LOCK_DIR=$work
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# quietly COMMAND...: shows the output only on failure.
+quietly() {
+    "$@" >"$work/log" 2>&1 || { cat "$work/log" >&2 && fail "$*"; }
+}
+
+# try_consumer CMAKE_OPTION...: builds the user's project and runs the demo through it.
+try_consumer() {
+    local folder
+    folder=$(mktemp -d "$work/build XXXXXX")
+    quietly cmake -S "$work/consumer" -B "$folder" -DEXAMPLES="$work/examples" "$@"
+    quietly cmake --build "$folder" --parallel "$(nproc)"
+    quietly ctest --test-dir "$folder" --output-on-failure --no-tests=error
+}

@@ -1,0 +1,36 @@
+#!/bin/bash
+# usage: moved.sh BUILD_FOLDER
+# Installs a build, moves the installation, and uses it in each way that the manual describes.
+set -euo pipefail
+build=$(realpath "$1")
+# shellcheck source=test/install/common.sh
+source "$(dirname "$0")/common.sh"
+cd "$work"
+
+quietly cmake --install "$build" --prefix "first place"
+[ -f "$(cat "first place/etc/OpenCL/vendors/aclrt.icd")" ] || fail "the .icd file names no library"
+prefix="$work/second place"
+mv "first place" "$prefix"
+aclctl=$prefix/bin/aclctl
+[ "$("$aclctl" icd)" = "$prefix/lib/libaclrt.so" ] || fail "aclctl icd names another library"
+if grep -rIlF -e "$build" -e "$source_root" "$prefix"; then
+    fail "those files name the build or the source folder"
+fi
+
+echo "find_package"
+try_consumer -DCMAKE_PREFIX_PATH="$prefix"
+
+# compile_host FLAGS: as a make recipe would, through a shell.
+compile_host() {
+    quietly sh -c "cc -DCL_TARGET_OPENCL_VERSION=300 -Iexamples/common examples/common/host.c \
+        examples/device_globals/device_globals.c -o host $1"
+    quietly "$aclctl" run --stub -- ./host counter.aocx
+}
+quietly "$prefix/bin/aoc" examples/device_globals/counter.cl -o counter.aocx
+
+echo "pkg-config"
+compile_host "$(PKG_CONFIG_PATH="$prefix/lib/pkgconfig" pkg-config --cflags --libs aclrt)"
+echo "aocl"
+compile_host "$("$prefix/bin/aocl" compile-config) $("$prefix/bin/aocl" link-config)"
+echo "direct linking"
+compile_host "$("$prefix/bin/aocl" compile-config) $("$prefix/bin/aocl" ldflags) -laclrt"
