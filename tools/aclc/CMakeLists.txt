@@ -15,6 +15,17 @@ target_include_directories(aclc_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(aclc_core SYSTEM PUBLIC ${ACL_LLVM_includedir})
 target_link_libraries(aclc_core PUBLIC ${ACL_LLVM_LIBRARY})
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/builtins/CMakeLists.txt)
-  add_subdirectory(builtins)
-endif()
+add_subdirectory(builtins)
+
+file(GLOB sources CONFIGURE_DEPENDS backend/*.c driver/*.c frontend/*.c link/*.c)
+add_executable(aclc ${sources})
+acl_product_target(aclc)
+target_compile_definitions(aclc PRIVATE ACLC_CLANG="${ACL_CLANG}")
+target_link_libraries(aclc PRIVATE aclc_core acl_tools_common acl_stub_format)
+add_dependencies(aclc aclc_builtins)
+add_custom_command(TARGET aclc POST_BUILD
+                   COMMAND ${CMAKE_COMMAND} -E create_symlink aclc $<TARGET_FILE_DIR:aclc>/aoc)
+
+foreach(header aclc_channels.h aclc_prelude.h ihc_apint.h)
+  configure_file(include/${header} ${ACL_SHARE_DIR}/include/${header} COPYONLY)
+endforeach()

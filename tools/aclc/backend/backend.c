@@ -39,10 +39,12 @@ static step *const generating_steps[] = {
     simplify,
     aclc_mark_argument_loads,
     aclc_translate_pointers,
+    aclc_estimate_costs,
     aclc_cut_at_barriers,
     aclc_add_group_functions,
     optimise,
     aclc_add_stop_checks,
+    aclc_estimate_stacks,
     aclc_add_design_table,
 };
 

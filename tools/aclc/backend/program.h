@@ -9,6 +9,14 @@
 
 #include <llvm-c/TargetMachine.h>
 
+/* What clang makes of read_pipe and write_pipe. */
+#define ACLC_PIPE_READ "__read_pipe_2"
+#define ACLC_PIPE_WRITE "__write_pipe_2"
+/* A property of a channel: the host reaches it as a cl_mem, and this is its port. */
+#define ACLC_LEGACY_PIPE "legacy_pipe"
+/* The local variable of the library's work-group functions. */
+#define ACLC_GROUP_SCRATCH "__acl_group_slots"
+
 /* What code does, itself or through the functions that it calls. */
 enum aclc_effect {
     ACLC_USES_BARRIER = 1,
@@ -109,6 +117,9 @@ void aclc_describe_design(aclc_program *program);
 void aclc_print_report(const aclc_program *program);
 /* pointers.c: turns device addresses into host addresses where they are dereferenced. */
 void aclc_translate_pointers(aclc_program *program);
+/* estimates.c: before barriers are cut, and after optimising. */
+void aclc_estimate_costs(aclc_program *program);
+void aclc_estimate_stacks(aclc_program *program);
 /* barriers.c: cuts item functions at their barriers. */
 void aclc_cut_at_barriers(aclc_program *program);
 /* group.c: the entry points, which loop over work-items. */

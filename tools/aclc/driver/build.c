@@ -120,7 +120,7 @@ static bool make_image(const build *job, aclc_output *output)
         return false;
     acl_design *design = aclc_start_design(job->options, job->variant);
     bool done = design &&
-                aclc_generate(&linked, job->options, job->variant, design, &output->code) &&
+                aclc_generate(&linked, job->options, design, &output->code) &&
                 save(job, job->options->inputs.items, output);
     acl_design_free(design);
     return done;

@@ -48,6 +48,7 @@ static const option known_options[] = {
     {"list-boards", NONE, SET_GOAL, ACLC_GOAL_LIST_BOARDS},
     {"o", REQUIRED, SET_TEXT, FIELD(output)},
     {"MF", REQUIRED, SET_TEXT, FIELD(dependency_file)},
+    {"save-ir", REQUIRED, SET_TEXT, FIELD(ir_file)},
     {"board", REQUIRED, SET_TEXT, FIELD(board)},
     {"board-package", REQUIRED, SET_TEXT, FIELD(board_package)},
     {"seed", REQUIRED, SET_TEXT, FIELD(seed)},
@@ -360,6 +361,7 @@ void aclc_print_help(void)
          "  -march=CPU              native (default), x86-64, or x86-64-v2 to x86-64-v4\n"
          "  -profile                add profile counters to the kernels\n"
          "  -report                 list the kernels, device globals and channels\n"
+         "  -save-ir=FILE           write the optimised LLVM IR\n"
          "  -seed=TEXT              give equal code another image hash\n"
          "  -spec-const=ID:BYTES    set a SPIR-V specialisation constant, in hexadecimal\n"
          "  -input-name=NAME        what messages call the next input\n"

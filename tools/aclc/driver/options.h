@@ -38,6 +38,7 @@ typedef struct aclc_options {
     /* Each text is NULL if it was not given. */
     const char *output;
     const char *dependency_file;
+    const char *ir_file;
     const char *language;
     const char *board;
     const char *board_package;

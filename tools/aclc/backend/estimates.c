@@ -1,0 +1,85 @@
+/* Bounds on the time and the stack that a kernel needs. */
+#include "backend/flow.h"
+#include "backend/program.h"
+
+#define LIBRARY_CALL_COST 100
+/* Saved registers, and the alignment of a frame. */
+#define FRAME_OVERHEAD 512
+#define RECURSION_STACK (8U << 20)
+#define MOST_PRIVATE_BYTES (1U << 30)
+
+/* 0 if there is no telling. */
+static uint64_t cost_of(LLVMValueRef instruction)
+{
+    if (!LLVMIsACallInst(instruction))
+        return 1;
+    LLVMValueRef callee = aclc_callee(instruction);
+    if (!callee || !LLVMIsDeclaration(callee))
+        return 0;
+    if (!aclc_starts_with(aclc_name(callee), "llvm.mem"))
+        return LLVMGetIntrinsicID(callee) ? 1 : LIBRARY_CALL_COST;
+    LLVMValueRef length = LLVMIsAConstantInt(LLVMGetOperand(instruction, 2));
+    return length ? 1 + LLVMConstIntGetZExtValue(length) / sizeof(uint64_t) : 0;
+}
+
+static uint32_t item_cost(LLVMValueRef item)
+{
+    aclc_flow flow = aclc_flow_of(item);
+    for (size_t i = 0; i < flow.nodes.count; i++)
+        if (aclc_closes_loop(flow.nodes.items[i]))
+            return 0;
+    aclc_values instructions = aclc_instructions(item);
+    uint64_t total = 0;
+    for (size_t i = 0; i < instructions.count; i++) {
+        uint64_t cost = cost_of(instructions.items[i]);
+        total += cost;
+        if (cost == 0 || total > UINT32_MAX)
+            return 0;
+    }
+    return (uint32_t)total;
+}
+
+void aclc_estimate_costs(aclc_program *program)
+{
+    ACLC_FOR_EACH_KERNEL (kernel, program)
+        kernel->entry.item_cost = item_cost(kernel->item);
+}
+
+/* Allows for every result to be spilled. */
+static uint64_t frame_size(LLVMModuleRef module, LLVMValueRef function)
+{
+    uint64_t size = FRAME_OVERHEAD;
+    aclc_values instructions = aclc_instructions(function);
+    for (size_t i = 0; i < instructions.count; i++) {
+        LLVMValueRef instruction = instructions.items[i];
+        LLVMTypeRef type = LLVMTypeOf(instruction);
+        size += LLVMTypeIsSized(type) ? aclc_round_up(aclc_size_of(module, type), 8) : 0;
+        if (!LLVMIsAAllocaInst(instruction))
+            continue;
+        LLVMValueRef count = LLVMIsAConstantInt(LLVMGetOperand(instruction, 0));
+        size += LLVMGetAlignment(instruction) +
+                (count ? aclc_size_of(module, LLVMGetAllocatedType(instruction)) *
+                             LLVMConstIntGetZExtValue(count)
+                       : RECURSION_STACK);
+    }
+    /* A struct that is passed by value is copied to the stack. */
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        LLVMAttributeRef by_value = aclc_parameter_attribute(function, i, "byval");
+        size += by_value ? aclc_size_of(module, LLVMGetTypeAttributeValue(by_value)) : 0;
+    }
+    return size;
+}
+
+void aclc_estimate_stacks(aclc_program *program)
+{
+    ACLC_FOR_EACH_KERNEL (kernel, program) {
+        uint64_t size = kernel->effects & ACLC_USES_RECURSION ? RECURSION_STACK : 0;
+        aclc_values functions = aclc_reachable_functions(kernel->run);
+        for (size_t i = 0; i < functions.count; i++)
+            size += frame_size(program->module, functions.items[i]);
+        kernel->entry.stack_bytes = size;
+        if (size > MOST_PRIVATE_BYTES || kernel->entry.spill_bytes > MOST_PRIVATE_BYTES)
+            aclc_error("kernel %s has more than 1 GiB of private variables",
+                       kernel->description.name);
+    }
+}

@@ -1,0 +1,107 @@
+/* Builds `acl_stub_design`. The structs here follow design_abi.h field by field. */
+#include "backend/emit.h"
+
+#include <string.h>
+
+_Static_assert(sizeof(acl_stub_kernel) == 64 && sizeof(acl_stub_global) == 32 &&
+                   sizeof(acl_stub_channel) == 32 && sizeof(acl_stub_design_table) == 40,
+               "the tables below must follow design_abi.h");
+
+#define RECORD(program, fields)                                                                    \
+    LLVMConstStructInContext((program)->context, fields, ACLC_COUNT(fields), false)
+
+static LLVMValueRef add_constant(const aclc_program *program, const char *name, LLVMValueRef value)
+{
+    LLVMValueRef variable = LLVMAddGlobal(program->module, LLVMTypeOf(value), name);
+    LLVMSetInitializer(variable, value);
+    LLVMSetGlobalConstant(variable, true);
+    LLVMSetLinkage(variable, *name ? LLVMExternalLinkage : LLVMPrivateLinkage);
+    return variable;
+}
+
+static LLVMValueRef add_text(const aclc_program *program, const char *text)
+{
+    return add_constant(
+        program, "", LLVMConstStringInContext(program->context, text, (unsigned)strlen(text), false));
+}
+
+static LLVMValueRef add_array(const aclc_program *program, aclc_values records)
+{
+    if (records.count == 0)
+        return LLVMConstNull(program->pointer);
+    return add_constant(
+        program, "",
+        LLVMConstArray(LLVMTypeOf(records.items[0]), records.items, (unsigned)records.count));
+}
+
+static aclc_values kernel_records(const aclc_program *program)
+{
+    aclc_values records = {0};
+    ACLC_FOR_EACH_KERNEL (kernel, program) {
+        const acl_stub_kernel *entry = &kernel->entry;
+        LLVMValueRef fields[] = {
+            add_text(program, kernel->description.name),
+            kernel->run,
+            aclc_i64(program, entry->local_bytes),
+            aclc_i64(program, entry->spill_bytes),
+            aclc_i64(program, entry->stack_bytes),
+            aclc_i32(program, entry->flags),
+            aclc_i32(program, entry->item_cost),
+            aclc_i32(program, entry->compute_units[0]),
+            aclc_i32(program, entry->compute_units[1]),
+            aclc_i32(program, entry->compute_units[2]),
+            aclc_i32(program, 0),
+        };
+        ACLC_PUSH(records, RECORD(program, fields));
+    }
+    return records;
+}
+
+static aclc_values global_records(const aclc_program *program)
+{
+    aclc_values records = {0};
+    for (size_t i = 0; i < program->design->global_count; i++) {
+        const acl_design_global *global = &program->design->globals[i];
+        LLVMValueRef fields[] = {
+            add_text(program, global->name),
+            program->linked->device_globals.items[i],
+            aclc_i64(program, global->size),
+            aclc_i32(program, global->init_mode == ACL_INIT_MODE_RESET),
+            aclc_i32(program, 0),
+        };
+        ACLC_PUSH(records, RECORD(program, fields));
+    }
+    return records;
+}
+
+static aclc_values channel_records(const aclc_program *program)
+{
+    aclc_values records = {0};
+    for (size_t i = 0; i < program->channels.count; i++) {
+        const acl_stub_channel *channel = &program->channels.items[i];
+        LLVMValueRef fields[] = {
+            add_text(program, channel->name),  add_text(program, channel->port),
+            aclc_i32(program, channel->width), aclc_i32(program, channel->depth),
+            aclc_i32(program, channel->kind),  aclc_i32(program, 0),
+        };
+        ACLC_PUSH(records, RECORD(program, fields));
+    }
+    return records;
+}
+
+void aclc_add_design_table(aclc_program *program)
+{
+    LLVMValueRef kernels = add_array(program, kernel_records(program));
+    LLVMValueRef globals = add_array(program, global_records(program));
+    LLVMValueRef channels = add_array(program, channel_records(program));
+    LLVMValueRef fields[] = {
+        aclc_i32(program, ACL_STUB_ABI_VERSION),
+        aclc_i32(program, program->kernel_count),
+        aclc_i32(program, program->design->global_count),
+        aclc_i32(program, program->channels.count),
+        kernels,
+        globals,
+        channels,
+    };
+    add_constant(program, ACL_STUB_DESIGN_SYMBOL, RECORD(program, fields));
+}
