@@ -77,6 +77,7 @@ enum aclc_address_space {
 #define ACLC_PROTOCOL "protocol"     /* 0 to 3, as in the autodiscovery string */
 #define ACLC_STALL_FREE "stall_free" /* flag: a register pipe without a handshake */
 #define ACLC_SIDEBANDS "sidebands"   /* triples of port, bit offset, bit size */
+#define ACLC_MAX_SIDEBANDS 8
 
 /* Kernels. */
 #define ACLC_AUTORUN "autorun"                                 /* flag */

@@ -163,6 +163,11 @@ void aclc_set_warning_policy(bool silent, bool fatal)
     warnings_fatal = fatal;
 }
 
+bool aclc_warnings_are_silent(void)
+{
+    return warnings_silent;
+}
+
 bool aclc_has_failed(void)
 {
     return failed;

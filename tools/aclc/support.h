@@ -54,6 +54,7 @@ bool aclc_error(const char *format, ...) ACLC_PRINTF(1);
 void aclc_warning(const char *format, ...) ACLC_PRINTF(1);
 void aclc_note(const char *format, ...) ACLC_PRINTF(1);
 void aclc_set_warning_policy(bool silent, bool fatal);
+bool aclc_warnings_are_silent(void);
 bool aclc_has_failed(void);
 
 /* These report their own errors. */
