@@ -69,9 +69,9 @@ const char *aclc_scratch_copy(const void *data, size_t size);
 /* The path of an installed data file. */
 const char *aclc_data_path(const char *name);
 
-/* Runs a program, without a shell; `arguments` ends with NULL. `input` is the path of its stdin, or
- * NULL. What it prints goes to `out_log`. Returns its exit status, or 128 plus the signal that
- * ended it, or -1 after reporting that it could not be started. */
-int aclc_run(const char *const *arguments, const char *input, aclc_bytes *out_log);
+/* Runs a program, without a shell; `arguments` ends with NULL. `output` is the path of its stdout,
+ * or NULL. All else that it prints goes to `out_log`. Returns its exit status, or 128 plus the
+ * signal that ended it, or -1 after reporting that it could not be started. */
+int aclc_run(const char *const *arguments, const char *output, aclc_bytes *out_log);
 
 #endif

@@ -111,16 +111,18 @@ const char *aclc_data_path(const char *name)
     return aclc_format("%s/share/aclrt/%s", path, name);
 }
 
-static int spawn(const char *const *arguments, const char *input, int log, pid_t *out_child)
+static int spawn(const char *const *arguments, const char *output, int log, pid_t *out_child)
 {
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
     if (error)
         return error;
-    error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, input ? input : "/dev/null",
-                                             O_RDONLY, 0);
+    error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO && !error; fd++)
         error = posix_spawn_file_actions_adddup2(&actions, log, fd);
+    if (!error && output)
+        error = posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output,
+                                                 O_WRONLY | O_TRUNC, 0);
     if (!error)
         error = posix_spawnp(out_child, arguments[0], &actions, NULL, (char *const *)arguments,
                              environ);
@@ -128,13 +130,13 @@ static int spawn(const char *const *arguments, const char *input, int log, pid_t
     return error;
 }
 
-int aclc_run(const char *const *arguments, const char *input, aclc_bytes *out_log)
+int aclc_run(const char *const *arguments, const char *output, aclc_bytes *out_log)
 {
     *out_log = (aclc_bytes){"", 0};
     int log = new_scratch_descriptor(MFD_CLOEXEC);
     pid_t child;
     int status = 0;
-    int error = spawn(arguments, input, log, &child);
+    int error = spawn(arguments, output, log, &child);
     while (!error && waitpid(child, &status, 0) < 0)
         error = errno == EINTR ? 0 : errno;
     if (!error && (lseek(log, 0, SEEK_SET) < 0 || !read_all(log, out_log)))

@@ -6,7 +6,9 @@ typedef void step(aclc_program *program);
  * are kept in them need translating only once. */
 static void simplify(aclc_program *program)
 {
-    if (!program->options->no_optimisation)
+    if (program->options->no_optimisation)
+        aclc_run_passes(program, "function(simplifycfg)");
+    else
         aclc_run_passes(program, "function(early-cse,instcombine,simplifycfg,"
                                  "loop(loop-rotate,indvars,loop-unroll-full),"
                                  "sroa,early-cse,instcombine,simplifycfg)");

@@ -134,7 +134,8 @@ static LLVMBasicBlockRef block_of_use(LLVMValueRef user, unsigned operand)
 
 static void mark_live(cutter *state, LLVMValueRef value, aclc_node *node, size_t *pending)
 {
-    if (!node || node->block == LLVMGetInstructionParent(value) || state->live[node->index] == value)
+    if (!node || node->block == LLVMGetInstructionParent(value) ||
+        state->live[node->index] == value)
         return;
     state->live[node->index] = value;
     state->pending[(*pending)++] = node;
@@ -152,7 +153,8 @@ static bool crosses_a_barrier(cutter *state, LLVMValueRef value)
         LLVMValueRef user = LLVMGetUser(use);
         for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(user); i++)
             if (LLVMGetOperand(user, i) == value)
-                mark_live(state, value, aclc_node_of(&state->flow, block_of_use(user, i)), &pending);
+                mark_live(state, value, aclc_node_of(&state->flow, block_of_use(user, i)),
+                          &pending);
     }
     bool leaves_block = pending > 0;
     while (pending) {
@@ -295,7 +297,8 @@ static void keep_live_values(cutter *state)
     }
 }
 
-/* Every item reads the shared values as the last barrier left them, and writes the same new ones. */
+/* Every item reads the shared values as the last barrier left them, and writes the same new ones.
+ */
 static void pass_shared_values(const cutter *state, LLVMBasicBlockRef exit)
 {
     const aclc_program *program = state->program;
@@ -319,7 +322,8 @@ static void pass_shared_values(const cutter *state, LLVMBasicBlockRef exit)
     }
 }
 
-static void leave_by(const cutter *state, LLVMBasicBlockRef block, LLVMValueRef next, uint32_t number)
+static void leave_by(const cutter *state, LLVMBasicBlockRef block, LLVMValueRef next,
+                     uint32_t number)
 {
     LLVMValueRef value = aclc_i32(state->program, number);
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(block));
@@ -389,7 +393,8 @@ static void lay_out_slots(const cutter *state)
     for (unsigned i = 0; i < 3; i++)
         items = LLVMBuildNSWMul(builder, items, aclc_emit_local_size(program, kernel, i), "");
     for (unsigned alignment = ACL_STUB_ALIGNMENT; alignment; alignment /= 2) {
-        for (const slot *at = state->slots.items; at < state->slots.items + state->slots.count; at++) {
+        for (const slot *at = state->slots.items; at < state->slots.items + state->slots.count;
+             at++) {
             if (at->alignment != alignment)
                 continue;
             LLVMValueRef start = aclc_i64(program, kernel->entry.spill_bytes);
@@ -429,7 +434,6 @@ static void cut_kernel(const aclc_program *program, aclc_kernel *kernel)
 
 void aclc_cut_at_barriers(aclc_program *program)
 {
-    aclc_run_passes(program, "function(unreachableblockelim)");
     ACLC_FOR_EACH_KERNEL (kernel, program)
         if (kernel->effects & ACLC_USES_BARRIER)
             cut_kernel(program, kernel);

@@ -147,9 +147,10 @@ static LLVMValueRef declare_with_context(const aclc_program *program, LLVMValueR
         types[i] = i == ACLC_PARAMETER_WORK ? program->pointer : program->i64;
     LLVMTypeRef old_type = LLVMGlobalGetValueType(old);
     LLVMGetParamTypes(old_type, types + ACLC_CONTEXT_PARAMETERS);
-    LLVMValueRef function = LLVMAddFunction(
-        program->module, aclc_format("%s.called", aclc_name(old)),
-        LLVMFunctionType(LLVMGetReturnType(old_type), types, count, LLVMIsFunctionVarArg(old_type)));
+    LLVMValueRef function =
+        LLVMAddFunction(program->module, aclc_format("%s.called", aclc_name(old)),
+                        LLVMFunctionType(LLVMGetReturnType(old_type), types, count,
+                                         LLVMIsFunctionVarArg(old_type)));
     /* The optimiser may not change the parameters of such a function, and the checks for a reset
      * that are added afterwards need the first. */
     LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);

@@ -148,14 +148,16 @@ static void add_elements(aclc_program *program, LLVMTypeRef type, acl_stub_chann
 static bool add_channels(aclc_program *program, LLVMValueRef variable, const channel_uses *uses)
 {
     const char *name = kept_property(variable, ACLC_HOST_NAME);
-    LLVMTypeRef type = aclc_property(variable, ACLC_WIDTH) ? NULL : LLVMGlobalGetValueType(variable);
+    LLVMTypeRef type =
+        aclc_property(variable, ACLC_WIDTH) ? NULL : LLVMGlobalGetValueType(variable);
     LLVMTypeRef element = type;
     while (element && LLVMGetTypeKind(element) == LLVMArrayTypeKind)
         element = LLVMGetElementType(element);
     uint64_t width = element ? aclc_size_of(program->module, element)
                              : aclc_property_number(variable, ACLC_WIDTH, 0);
     if (width == 0 || width > MOST_WIDTH)
-        return aclc_error("channel '%s': an element must have from 1 to %d bytes", name, MOST_WIDTH);
+        return aclc_error("channel '%s': an element must have from 1 to %d bytes", name,
+                          MOST_WIDTH);
     uint64_t count = type ? aclc_size_of(program->module, type) / width : 1;
     if (count > MOST_CHANNELS - program->channels.count)
         return aclc_error("the program has more than %d channels", MOST_CHANNELS);
@@ -186,7 +188,8 @@ static void lower_call(const aclc_program *program, LLVMValueRef call, size_t se
     LLVMValueRef offset = LLVMBuildTrunc(builder, address, program->i32, "");
     LLVMValueRef within = LLVMBuildUDiv(builder, offset, LLVMGetOperand(call, WIDTH), "");
     const LLVMValueRef arguments[] = {LLVMBuildAdd(builder, first, within, ""),
-                                      LLVMGetOperand(call, ELEMENT), LLVMGetOperand(call, BLOCKING)};
+                                      LLVMGetOperand(call, ELEMENT),
+                                      LLVMGetOperand(call, BLOCKING)};
     aclc_replace(call, aclc_emit_service(program, service, program->i32, arguments, 3));
 }
 

@@ -44,7 +44,8 @@ static void size_local_memory(aclc_kernel *kernel)
     acl_design_kernel *description = &kernel->description;
     uint64_t for_arguments = 0;
     for (size_t i = 0; i < description->argument_count; i++)
-        for_arguments += aclc_round_up(description->arguments[i].local_capacity, LOCAL_ARGUMENT_UNIT);
+        for_arguments +=
+            aclc_round_up(description->arguments[i].local_capacity, LOCAL_ARGUMENT_UNIT);
     uint64_t fixed = aclc_round_up(description->local_memories->static_bytes, LOCAL_ARGUMENT_UNIT);
     description->local_memory_count = fixed || for_arguments;
     kernel->entry.local_bytes = fixed;
@@ -74,14 +75,16 @@ static void add_kernel(const aclc_program *program, acl_design_kernel descriptio
     uint64_t argument_bytes = 0;
     for (size_t i = 0; i < description.argument_count; i++)
         argument_bytes += description.arguments[i].size;
-    if (description.argument_count > ACL_DESIGN_MAX_ARGUMENTS || argument_bytes > MOST_ARGUMENT_BYTES)
+    if (description.argument_count > ACL_DESIGN_MAX_ARGUMENTS ||
+        argument_bytes > MOST_ARGUMENT_BYTES)
         aclc_error("kernel %s has more than %d arguments, or more than 1 MiB of them",
                    description.name, ACL_DESIGN_MAX_ARGUMENTS);
     uint64_t size = aclc_round_up(ARGUMENTS_START + argument_bytes, REGISTER_ALIGNMENT);
     description.register_size = (uint32_t)size;
     description.register_offset = (uint32_t)take_registers(next, size);
     if (program->options->profile)
-        description.profile_words = (uint32_t)(ACL_STUB_PROFILE_CHANNELS + 2 * program->channels.count);
+        description.profile_words =
+            (uint32_t)(ACL_STUB_PROFILE_CHANNELS + 2 * program->channels.count);
     description.fast_launch_depth = !description.printf_count && !description.profile_words;
     program->design->kernels[program->design->kernel_count++] = description;
 }

@@ -49,7 +49,8 @@ static LLVMValueRef place_variable(placer *place, LLVMValueRef variable)
     if (!slack)
         return address;
     LLVMBuilderRef builder = program->builder;
-    LLVMValueRef gap = LLVMBuildNeg(builder, LLVMBuildPtrToInt(builder, address, program->i64, ""), "");
+    LLVMValueRef gap =
+        LLVMBuildNeg(builder, LLVMBuildPtrToInt(builder, address, program->i64, ""), "");
     return aclc_emit_offset(program, address,
                             LLVMBuildAnd(builder, gap, aclc_i64(program, alignment - 1), ""));
 }

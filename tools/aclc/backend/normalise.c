@@ -58,7 +58,8 @@ static void guard_division(LLVMBuilderRef builder, LLVMValueRef division, bool i
     if (is_signed) {
         LLVMValueRef dividend = LLVMBuildFreeze(builder, LLVMGetOperand(division, 0), "");
         LLVMValueRef least = LLVMBuildICmp(builder, LLVMIntEQ, dividend, least_signed(type), "");
-        LLVMValueRef negates = LLVMBuildICmp(builder, LLVMIntEQ, divisor, LLVMConstAllOnes(type), "");
+        LLVMValueRef negates =
+            LLVMBuildICmp(builder, LLVMIntEQ, divisor, LLVMConstAllOnes(type), "");
         traps = LLVMBuildOr(builder, traps, LLVMBuildAnd(builder, least, negates, ""), "");
         LLVMSetOperand(division, 0, dividend);
     }

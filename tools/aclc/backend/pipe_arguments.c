@@ -84,7 +84,8 @@ static bool lower_call(const aclc_program *program, LLVMValueRef call, bool writ
 void aclc_lower_pipe_calls(aclc_program *program)
 {
     for (int writes = 0; writes <= 1; writes++) {
-        aclc_values calls = aclc_calls_of(program->module, writes ? ACLC_PIPE_WRITE : ACLC_PIPE_READ);
+        aclc_values calls =
+            aclc_calls_of(program->module, writes ? ACLC_PIPE_WRITE : ACLC_PIPE_READ);
         for (size_t i = 0; i < calls.count; i++)
             if (!lower_call(program, calls.items[i], writes))
                 return;

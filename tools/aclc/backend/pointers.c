@@ -10,7 +10,7 @@
 typedef struct translator {
     const aclc_program *program;
     LLVMValueRef function;
-    aclc_map hosts;  /* from a pointer to its host address */
+    aclc_map hosts;   /* from a pointer to its host address */
     aclc_values phis; /* whose copies have no incoming values yet */
 } translator;
 
@@ -54,7 +54,8 @@ static LLVMValueRef translate_origin(const translator *translate, LLVMValueRef o
 
 static LLVMValueRef host_address(translator *translate, LLVMValueRef pointer);
 
-static LLVMValueRef copy_step(translator *translate, LLVMValueRef step, unsigned first, unsigned last)
+static LLVMValueRef copy_step(translator *translate, LLVMValueRef step, unsigned first,
+                              unsigned last)
 {
     LLVMValueRef copy = NULL;
     for (unsigned i = first; i <= last; i++) {
@@ -110,8 +111,8 @@ static void translate_operand(translator *translate, LLVMValueRef instruction, u
         LLVMSetOperand(instruction, index, host_address(translate, pointer));
 }
 
-/* FPGA programs cast pointers to wide vectors freely. An unaligned access costs nothing here, and an
- * aligned one would fault. */
+/* FPGA programs cast pointers to wide vectors freely. An unaligned access costs nothing here, and
+ * an aligned one would fault. */
 static void relax_alignment(LLVMValueRef access)
 {
     if (LLVMGetOrdering(access) == LLVMAtomicOrderingNotAtomic && LLVMGetAlignment(access) > 8)
@@ -166,5 +167,5 @@ void aclc_translate_pointers(aclc_program *program)
     aclc_values functions = aclc_functions(program->module);
     for (size_t i = 0; i < functions.count; i++)
         translate_function(program, functions.items[i]);
-    aclc_run_passes(program, "function(early-cse,adce)");
+    aclc_run_passes(program, "function(early-cse,adce,simplifycfg)");
 }

@@ -142,8 +142,9 @@ static LLVMValueRef emit_lane(printer *print, const conversion *spec, LLVMValueR
                         : LLVMBuildSIToFP(builder, value, type, "");
     }
     LLVMTypeRef type = LLVMIntTypeInContext(program->context, spec->bytes * 8);
-    return is_float ? LLVMBuildFreeze(builder, LLVMBuildFPToSI(builder, value, type, ""), "")
-                    : LLVMBuildIntCast2(builder, value, type, strchr("di", spec->letter) != NULL, "");
+    return is_float
+               ? LLVMBuildFreeze(builder, LLVMBuildFPToSI(builder, value, type, ""), "")
+               : LLVMBuildIntCast2(builder, value, type, strchr("di", spec->letter) != NULL, "");
 }
 
 static bool add_lanes(printer *print, const conversion *spec, LLVMValueRef value,
@@ -201,7 +202,8 @@ static void emit_record(const aclc_program *program, aclc_values fields)
     while (size < end)
         size *= 2;
     LLVMValueRef record = aclc_emit_variable(program, LLVMArrayType(program->i64, size / 8));
-    LLVMBuildMemSet(program->builder, record, LLVMConstNull(program->i8), aclc_i64(program, size), 8);
+    LLVMBuildMemSet(program->builder, record, LLVMConstNull(program->i8), aclc_i64(program, size),
+                    8);
     for (size_t i = 0; i < fields.count; i++)
         LLVMBuildStore(program->builder, fields.items[i],
                        aclc_emit_offset(program, record, aclc_i64(program, offsets[i])));
@@ -244,8 +246,8 @@ static void lower_function(printer *print, LLVMValueRef function, bool has_buffe
             continue;
         LLVMPositionBuilderBefore(print->program->builder, call);
         bool prints = has_buffer && lower_call(print, call);
-        LLVMValueRef result = prints ? LLVMConstNull(print->program->i32)
-                                     : LLVMConstAllOnes(print->program->i32);
+        LLVMValueRef result =
+            prints ? LLVMConstNull(print->program->i32) : LLVMConstAllOnes(print->program->i32);
         aclc_replace(call, LLVMTypeOf(call) == LLVMTypeOf(result) ? result
                                                                   : LLVMGetUndef(LLVMTypeOf(call)));
     }

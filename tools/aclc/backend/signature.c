@@ -44,7 +44,8 @@ static const char *memory_named(const acl_design *design, const char *location)
 {
     for (size_t i = 0; i < design->memory_count; i++) {
         const acl_design_memory *memory = &design->memories[i];
-        if (strcmp(location, memory->name) == 0 || (memory->id && strcmp(location, memory->id) == 0))
+        if (strcmp(location, memory->name) == 0 ||
+            (memory->id && strcmp(location, memory->id) == 0))
             return memory->name;
     }
     char *end;

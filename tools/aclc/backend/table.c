@@ -22,7 +22,8 @@ static LLVMValueRef add_constant(const aclc_program *program, const char *name, 
 static LLVMValueRef add_text(const aclc_program *program, const char *text)
 {
     return add_constant(
-        program, "", LLVMConstStringInContext(program->context, text, (unsigned)strlen(text), false));
+        program, "",
+        LLVMConstStringInContext(program->context, text, (unsigned)strlen(text), false));
 }
 
 static LLVMValueRef add_array(const aclc_program *program, aclc_values records)

@@ -119,8 +119,7 @@ static bool make_image(const build *job, aclc_output *output)
     if (!aclc_link(job->units, &linked))
         return false;
     acl_design *design = aclc_start_design(job->options, job->variant);
-    bool done = design &&
-                aclc_generate(&linked, job->options, design, &output->code) &&
+    bool done = design && aclc_generate(&linked, job->options, design, &output->code) &&
                 save(job, job->options->inputs.items, output);
     acl_design_free(design);
     return done;

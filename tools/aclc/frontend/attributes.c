@@ -108,8 +108,8 @@ static const char *word_from(const attribute *known, aclc_values values)
     const char *word = values.count == 1 ? aclc_constant_text(values.items[0]) : NULL;
     if (!word || !*word || strpbrk(word, " \t\r\n"))
         return NULL;
-    bool allowed = !known->choices ||
-                   strstr(aclc_format(" %s,", known->choices), aclc_format(" %s,", word));
+    bool allowed =
+        !known->choices || strstr(aclc_format(" %s,", known->choices), aclc_format(" %s,", word));
     return allowed ? word : NULL;
 }
 

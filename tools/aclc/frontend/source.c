@@ -65,8 +65,7 @@ static bool run_clang(clang_job *job)
         aclc_format("-cl-std=%s", job->language), "-Xclang",
         job->with_pipes ? EXTENSIONS PIPE_FEATURES : EXTENSIONS, "-Xclang", "-opaque-pointers",
         "-O2", "-Xclang", "-disable-llvm-passes", "-cl-kernel-arg-info", "-fno-strict-aliasing",
-        "-fno-color-diagnostics", "-fno-crash-diagnostics", "-fno-temp-file",
-        "-Wno-unused-command-line-argument");
+        "-fno-color-diagnostics", "-fno-crash-diagnostics", "-Wno-unused-command-line-argument");
     add_preprocessor_flags(&command, job);
     for (size_t i = 0; i < options->compile_flags.count; i++) {
         const char *flag = options->compile_flags.items[i];
@@ -79,8 +78,8 @@ static bool run_clang(clang_job *job)
         ADD(&command, "-E");
     else
         ADD(&command, "-emit-llvm", "-c");
-    ADD(&command, "-o", job->output, job->input, NULL);
-    return aclc_run(command.items, NULL, &job->log) == 0;
+    ADD(&command, "-o", "-", job->input, NULL);
+    return aclc_run(command.items, job->output, &job->log) == 0;
 }
 
 /* The path for clang to read. A copy is made for a source that has another name or encoding, or
@@ -122,8 +121,8 @@ static bool use_rewritten_text(clang_job *job, aclc_tokens tokens)
     return job->input != NULL;
 }
 
-/* Device globals, channels and pipes need OpenCL C 3.0. A source that uses them is compiled as
- * that, but its macros still see the version that was asked for. */
+/* Device globals, channels, pipes and pointers in a struct argument need OpenCL C 3.0. A source
+ * that uses them is compiled as that, but its macros still see the version that was asked for. */
 static bool compile(clang_job *job, aclc_tokens tokens)
 {
     aclc_dialect dialect = aclc_rewrite_dialect(tokens);
@@ -139,9 +138,10 @@ static bool compile(clang_job *job, aclc_tokens tokens)
         return true;
 
     const char *log = job->log.data;
-    bool has_globals = strstr(log, "must reside in constant address space") ||
+    bool needs_newer = strstr(log, "must reside in constant address space") ||
+                       strstr(log, "struct kernel parameters may not contain pointers") ||
                        strstr(log, "in function scope cannot be declared static");
-    if (job->source->options->language || must_be_newer || !has_globals)
+    if (job->source->options->language || must_be_newer || !needs_newer)
         return false;
     job->language = "CL3.0";
     return use_rewritten_text(job, tokens) && run_clang(job);

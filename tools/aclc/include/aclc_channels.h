@@ -3,7 +3,7 @@
 
 int __acl_channel_read(const volatile global void *, private void *, int width, int blocking);
 int __acl_channel_write(const volatile global void *, private void *, int width, int blocking);
-size_t __acl_get_compute_id(uint dimension) __asm("_Z14get_compute_idj");
+__SIZE_TYPE__ __acl_get_compute_id(unsigned dimension) __asm("_Z14get_compute_idj");
 
 /* The comma drops the address space. */
 #define __acl_element_type(channel) __typeof__(((void)0, (channel)))

@@ -291,7 +291,8 @@ bool aclc_link(aclc_units units, aclc_linked *out_linked)
     assign_host_names(units, &table);
     if (aclc_has_failed())
         return false;
-    *out_linked = (aclc_linked){.module = merge(units.items, units.count), .symbols = table.by_name};
+    *out_linked =
+        (aclc_linked){.module = merge(units.items, units.count), .symbols = table.by_name};
     if (!out_linked->module)
         return aclc_error("the inputs cannot be linked");
     for (size_t i = 0; i < table.count; i++)
