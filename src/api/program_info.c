@@ -2,6 +2,7 @@
 #include "api/api.h"
 #include "api/query.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static cl_int answer_binaries(const acl_query *query, acl_program *program)
@@ -81,23 +82,35 @@ static size_t size_of_globals(const acl_image *image)
     return total;
 }
 
-static cl_int answer_build(const acl_query *query, const acl_program_target *target)
+/* Answers from a copy: a failure calls the application, which must not happen under the lock. */
+static cl_int answer_guarded_text(const acl_query *query, acl_program *program, char *const *field)
 {
-    switch (query->name) {
-    case CL_PROGRAM_BUILD_STATUS:
-        return ACL_ANSWER(query, cl_build_status, target->status);
-    case CL_PROGRAM_BUILD_OPTIONS:
-        return acl_answer_text(query, target->options);
-    case CL_PROGRAM_BUILD_LOG:
-        return acl_answer_text(query, target->log);
-    case CL_PROGRAM_BINARY_TYPE:
-        return ACL_ANSWER(query, cl_program_binary_type,
-                          target->image ? target->image->type : CL_PROGRAM_BINARY_TYPE_NONE);
-    case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
-        return ACL_ANSWER(query, size_t, size_of_globals(target->image));
-    default:
-        return acl_answer_unknown(query);
-    }
+    pthread_mutex_lock(&program->lock);
+    char *copy = strdup(*field ? *field : "");
+    pthread_mutex_unlock(&program->lock);
+    if (!copy)
+        return acl_fail(program->context, CL_OUT_OF_HOST_MEMORY, "no memory for the answer");
+    const cl_int code = acl_answer_text(query, copy);
+    free(copy);
+    return code;
+}
+
+static cl_build_status status_of(acl_program *program, const acl_program_target *target)
+{
+    pthread_mutex_lock(&program->lock);
+    const cl_build_status status = target->status;
+    pthread_mutex_unlock(&program->lock);
+    return status;
+}
+
+static cl_int answer_from_image(const acl_query *query, acl_program *program, acl_device *device)
+{
+    acl_image *image = acl_program_retain_image(program, device);
+    const cl_program_binary_type type = image ? image->type : CL_PROGRAM_BINARY_TYPE_NONE;
+    const size_t size = size_of_globals(image);
+    acl_image_release(image);
+    return query->name == CL_PROGRAM_BINARY_TYPE ? ACL_ANSWER(query, cl_program_binary_type, type)
+                                                 : ACL_ANSWER(query, size_t, size);
 }
 
 cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device,
@@ -110,13 +123,18 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device,
     if (!target)
         return acl_fail(program->context, CL_INVALID_DEVICE, "%p is not a device of the program",
                         (void *)device);
-    /* The context's callback must not run under the lock. */
-    pthread_mutex_lock(&program->lock);
-    const cl_int code = answer_build(ACL_QUERY(NULL), target);
-    pthread_mutex_unlock(&program->lock);
-    if (code != CL_SUCCESS)
-        return acl_fail(program->context, code,
-                        "build query 0x%X is unknown, or its answer does not fit %zu bytes",
-                        param_name, param_value_size);
-    return CL_SUCCESS;
+    const acl_query *query = ACL_QUERY(program->context);
+    switch (param_name) {
+    case CL_PROGRAM_BUILD_STATUS:
+        return ACL_ANSWER(query, cl_build_status, status_of(program, target));
+    case CL_PROGRAM_BUILD_OPTIONS:
+        return answer_guarded_text(query, program, &target->options);
+    case CL_PROGRAM_BUILD_LOG:
+        return answer_guarded_text(query, program, &target->log);
+    case CL_PROGRAM_BINARY_TYPE:
+    case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
+        return answer_from_image(query, program, device);
+    default:
+        return acl_answer_unknown(query);
+    }
 }
