@@ -91,9 +91,10 @@ static acl_design_argument describe_argument(const aclc_program *program, const 
                                              const argument_notes *notes, unsigned index)
 {
     const char *name = note_at(notes->names, index);
+    const char *type_name = aclc_argument_property(kernel->source, index, ACLC_TYPE_NAME);
     acl_design_argument argument = {
         .name = *name ? name : aclc_format("arg%u", index),
-        .type_name = note_at(notes->types, index),
+        .type_name = type_name ? aclc_format("%s", type_name) : note_at(notes->types, index),
         .type_qualifiers = qualifiers_from(note_at(notes->qualifiers, index)),
         .access = access_from(note_at(notes->access, index)),
         .alignment = 1,

@@ -23,6 +23,7 @@ typedef struct attribute {
     int64_t most;
     const char *implied; /* the value if none is given */
     const char *key;     /* if it is not the name */
+    bool spaces; /* are allowed in the word */
 } attribute;
 
 #define FLAG .most_numbers = 1, .most = 1, .implied = "1"
@@ -53,6 +54,7 @@ static const attribute attributes[] = {
     {ACLC_BUFFER_LOCATION, ARGUMENT, WORD(NULL)},
     {ACLC_LOCAL_MEM_SIZE, ARGUMENT, NUMBERS(1, 1, 1 << 30)},
     {ACLC_HOST_ACCESSIBLE, ARGUMENT, FLAG},
+    {ACLC_TYPE_NAME, ARGUMENT, WORD(NULL), .spaces = true},
     {ACLC_BLOCKING, ARGUMENT, FLAG},
 };
 
@@ -106,7 +108,7 @@ static aclc_values values_of(LLVMValueRef annotation)
 static const char *word_from(const attribute *known, aclc_values values)
 {
     const char *word = values.count == 1 ? aclc_constant_text(values.items[0]) : NULL;
-    if (!word || !*word || strpbrk(word, " \t\r\n"))
+    if (!word || !*word || strpbrk(word, known->spaces ? "\t\r\n" : " \t\r\n"))
         return NULL;
     bool allowed =
         !known->choices || strstr(aclc_format(" %s,", known->choices), aclc_format(" %s,", word));
@@ -174,11 +176,16 @@ static void record_on_global(LLVMValueRef annotation, const attribute *known)
         LLVMSetLinkage(global, LLVMWeakAnyLinkage);
 }
 
-/* The annotation is on the variable that the argument is stored in. */
+/* The annotation is on the variable that the argument is stored in, or on a struct itself. */
 static bool find_argument(LLVMValueRef annotation, unsigned *out_index)
 {
     LLVMValueRef kernel = aclc_function_of(annotation);
-    aclc_values users = aclc_users(aclc_base_pointer(LLVMGetOperand(annotation, TARGET)));
+    LLVMValueRef variable = aclc_base_pointer(LLVMGetOperand(annotation, TARGET));
+    if (aclc_is_kernel(kernel) && LLVMIsAArgument(variable)) {
+        *out_index = aclc_parameter_index(variable);
+        return true;
+    }
+    aclc_values users = aclc_users(variable);
     for (size_t i = 0; aclc_is_kernel(kernel) && i < users.count; i++) {
         LLVMValueRef store = LLVMIsAStoreInst(users.items[i]);
         if (store && LLVMIsAArgument(LLVMGetOperand(store, 0))) {

@@ -60,11 +60,6 @@ static const struct {
     {"get_compute_id", "__acl_get_compute_id"},
 };
 
-static bool is(const aclc_token *token, const char *text)
-{
-    return strcmp(token->text, text) == 0;
-}
-
 /* Skips line markers, and stops at the end. */
 static aclc_token *after(aclc_token *token)
 {
@@ -83,9 +78,9 @@ static void replace(rewriter *rewrite, aclc_token *token, const char *text)
 static void rewrite_pragma(rewriter *rewrite, aclc_token *token)
 {
     aclc_tokens words = aclc_tokenise(token->text + 1);
-    if (words.count < 3 || !is(&words.items[0], "pragma"))
+    if (words.count < 3 || !aclc_token_is(&words.items[0], "pragma"))
         return;
-    if (is(&words.items[1], "OPENCL") && is(&words.items[2], "EXTENSION")) {
+    if (aclc_token_is(&words.items[1], "OPENCL") && aclc_token_is(&words.items[2], "EXTENSION")) {
         const char *extension = words.items[3].text;
         bool channels = ACLC_IS_AMONG(extension, channel_extensions);
         rewrite->channels_enabled |= channels;
@@ -94,9 +89,9 @@ static void rewrite_pragma(rewriter *rewrite, aclc_token *token)
     }
     /* A factor may name a macro, which is not expanded here and is gone afterwards. It is only a
      * hint, and this is no reason to rewrite a source, unless it is the 0 that clang refuses. */
-    if (is(&words.items[1], "unroll") || is(&words.items[1], "clang")) {
-        bool has_factor = is(&words.items[1], "unroll") || is(&words.items[2], "loop");
-        rewrite->found.rewritten |= has_factor && is(&words.items[2], "0");
+    if (aclc_token_is(&words.items[1], "unroll") || aclc_token_is(&words.items[1], "clang")) {
+        bool has_factor = aclc_token_is(&words.items[1], "unroll") || aclc_token_is(&words.items[2], "loop");
+        rewrite->found.rewritten |= has_factor && aclc_token_is(&words.items[2], "0");
         if (has_factor)
             token->text = " ";
     }
@@ -115,7 +110,7 @@ static void remove_attribute(rewriter *rewrite, aclc_token *name)
 {
     aclc_token *token = after(name);
     replace(rewrite, name, " ");
-    if (!is(token, "("))
+    if (!aclc_token_is(token, "("))
         return;
     for (token->text = " ", token = after(token); token->parentheses > name->parentheses;
          token = after(token)) {
@@ -130,18 +125,18 @@ static void remove_attribute(rewriter *rewrite, aclc_token *name)
 static void annotate(rewriter *rewrite, aclc_token *token, const char *name)
 {
     aclc_token *open = after(token);
-    bool has_parentheses = is(open, "(");
+    bool has_parentheses = aclc_token_is(open, "(");
     replace(rewrite, token,
             aclc_format("annotate(\"" ACLC_ANNOTATION_PREFIX "%s\"%s", name,
                         has_parentheses ? "" : ")"));
     if (has_parentheses)
-        open->text = is(after(open), ")") ? " " : ",";
+        open->text = aclc_token_is(after(open), ")") ? " " : ",";
 }
 
 static void rewrite_attributes(rewriter *rewrite, aclc_token *keyword)
 {
     aclc_token *inner = after(after(keyword));
-    if (!is(after(keyword), "(") || !is(inner, "("))
+    if (!aclc_token_is(after(keyword), "(") || !aclc_token_is(inner, "("))
         return;
     for (aclc_token *token = after(inner); *token->text && token->parentheses > inner->parentheses;
          token = after(token)) {
@@ -166,10 +161,10 @@ static bool rewrite_calls(rewriter *rewrite, const char *name, const char *repla
     bool called = false;
     aclc_token *end = rewrite->tokens.items + rewrite->tokens.count;
     for (aclc_token *token = rewrite->tokens.items; token < end; token++)
-        if (is_at_file_scope(token) && is(token, name))
+        if (is_at_file_scope(token) && aclc_token_is(token, name))
             return false;
     for (aclc_token *token = rewrite->tokens.items; token < end; token++) {
-        if (is(token, name) && is(after(token), "(")) {
+        if (aclc_token_is(token, name) && aclc_token_is(after(token), "(")) {
             replace(rewrite, token, replacement);
             called = true;
         }
@@ -182,12 +177,12 @@ static bool starts_declaration(aclc_token *keyword)
 {
     size_t words = 0;
     for (aclc_token *token = after(keyword); *token->text; token = after(token)) {
-        if (token->parentheses > keyword->parentheses || is(token, "(") ||
-            (is(token, ")") && token->parentheses == keyword->parentheses) ||
+        if (token->parentheses > keyword->parentheses || aclc_token_is(token, "(") ||
+            (aclc_token_is(token, ")") && token->parentheses == keyword->parentheses) ||
             aclc_starts_with(token->text, "__attribute"))
             continue;
         if (token->kind != ACLC_TOKEN_WORD)
-            return words >= 2 || (words == 1 && is(token, "{"));
+            return words >= 2 || (words == 1 && aclc_token_is(token, "{"));
         words++;
     }
     return false;
@@ -197,14 +192,14 @@ static void rewrite_keywords(rewriter *rewrite)
 {
     for (size_t i = 0; i < rewrite->tokens.count; i++) {
         aclc_token *token = &rewrite->tokens.items[i];
-        if (is(token, "channel") && rewrite->channels_enabled && is_at_file_scope(token) &&
+        if (aclc_token_is(token, "channel") && rewrite->channels_enabled && is_at_file_scope(token) &&
             after(token)->kind == ACLC_TOKEN_WORD && starts_declaration(token)) {
             replace(rewrite, token,
                     "__attribute__((annotate(\"" ACLC_ANNOTATION_PREFIX ACLC_CHANNEL
                     "\"))) __global");
             rewrite->found.has_channels = true;
         }
-        rewrite->found.has_pipes |= is(token, "pipe") && token->braces == 0 &&
+        rewrite->found.has_pipes |= aclc_token_is(token, "pipe") && token->braces == 0 &&
                                     token->parentheses == 1 && starts_declaration(token);
     }
 }
@@ -220,7 +215,7 @@ aclc_dialect aclc_rewrite_dialect(aclc_tokens tokens)
             rewrite_pragma(&rewrite, &tokens.items[i]);
     rewrite_keywords(&rewrite);
     for (size_t i = 0; i < tokens.count; i++)
-        if (is(&tokens.items[i], "__attribute__") || is(&tokens.items[i], "__attribute"))
+        if (aclc_token_is(&tokens.items[i], "__attribute__") || aclc_token_is(&tokens.items[i], "__attribute"))
             rewrite_attributes(&rewrite, &tokens.items[i]);
     return rewrite.found;
 }

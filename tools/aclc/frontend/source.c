@@ -4,6 +4,7 @@
 
 #include "frontend/attributes.h"
 #include "frontend/dialect.h"
+#include "frontend/struct_arguments.h"
 #include "frontend/text.h"
 #include "ir.h"
 
@@ -121,6 +122,13 @@ static bool use_rewritten_text(clang_job *job, aclc_tokens tokens)
     return job->input != NULL;
 }
 
+static bool needs_newer_version(const char *log)
+{
+    return strstr(log, "must reside in constant address space") ||
+           strstr(log, "in function scope cannot be declared static") ||
+           strstr(log, ACLC_STRUCT_ARGUMENT_ERROR);
+}
+
 /* Device globals, channels, pipes and pointers in a struct argument need OpenCL C 3.0. A source
  * that uses them is compiled as that, but its macros still see the version that was asked for. */
 static bool compile(clang_job *job, aclc_tokens tokens)
@@ -137,13 +145,17 @@ static bool compile(clang_job *job, aclc_tokens tokens)
     if (run_clang(job))
         return true;
 
-    const char *log = job->log.data;
-    bool needs_newer = strstr(log, "must reside in constant address space") ||
-                       strstr(log, "struct kernel parameters may not contain pointers") ||
-                       strstr(log, "in function scope cannot be declared static");
-    if (job->source->options->language || must_be_newer || !needs_newer)
+    if (!job->source->options->language && !must_be_newer && needs_newer_version(job->log.data)) {
+        job->language = "CL3.0";
+        if (use_rewritten_text(job, tokens) && run_clang(job))
+            return true;
+    }
+    if (aclc_starts_with(job->language, "CL1") || !strstr(job->log.data, ACLC_STRUCT_ARGUMENT_ERROR))
         return false;
-    job->language = "CL3.0";
+    /* Within a macro, the caret would be under the macro's name. */
+    if (!job->is_preprocessed && use_rewritten_text(job, tokens))
+        run_clang(job);
+    aclc_disguise_struct_arguments(tokens, job->log.data);
     return use_rewritten_text(job, tokens) && run_clang(job);
 }
 

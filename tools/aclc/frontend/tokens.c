@@ -54,6 +54,11 @@ aclc_tokens aclc_tokenise(const char *text)
     return tokens;
 }
 
+bool aclc_token_is(const aclc_token *token, const char *text)
+{
+    return strcmp(token->text, text) == 0;
+}
+
 const char *aclc_tokens_text(aclc_tokens tokens)
 {
     aclc_texts pieces = {0};

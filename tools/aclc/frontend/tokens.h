@@ -25,6 +25,7 @@ typedef struct aclc_tokens {
 } aclc_tokens;
 
 aclc_tokens aclc_tokenise(const char *text);
+bool aclc_token_is(const aclc_token *token, const char *text);
 const char *aclc_tokens_text(aclc_tokens tokens);
 
 #endif
