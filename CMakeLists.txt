@@ -15,9 +15,7 @@ include(cmake/Conventions.cmake)
 include(cmake/Environment.cmake)
 
 foreach(part src mmd_stub tools/common tools/aclc tools/aclctl examples bench packaging)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+  add_subdirectory(${part})
 endforeach()
 
 if(ACL_BUILD_TESTS)

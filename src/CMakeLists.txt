@@ -1,11 +1,8 @@
 acl_static_library(acl_base base/*.c)
 target_link_libraries(acl_base PUBLIC Threads::Threads)
 
-foreach(part image board)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(image)
+add_subdirectory(board)
 
 acl_static_library(acl_core acl_*.c)
 # The description's parser and writer are shared with the tools, as acl_formats.
@@ -14,6 +11,4 @@ list(FILTER core_sources EXCLUDE REGEX "/acl_(autodiscovery|design)[^/]*$")
 set_target_properties(acl_core PROPERTIES SOURCES "${core_sources}")
 target_link_libraries(acl_core PUBLIC acl_board acl_formats acl_base)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/api/CMakeLists.txt)
-  add_subdirectory(api)
-endif()
+add_subdirectory(api)
