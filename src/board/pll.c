@@ -155,6 +155,8 @@ static bool read_rom(acl_board *board, settings *out, acl_error *error)
         if (!acl_interface_read(board, board->pll_interface, ROM_28 + i * sizeof *out, out,
                                 sizeof *out, error))
             return false;
+        if (out->khz == ACL_ALL_ONES && !acl_registers_check_link(board, error))
+            return false;
         if (out->khz == 0)
             break;
         if (check_settings(PLL_28NM, out, NULL))

@@ -222,8 +222,11 @@ TEST(BoardKinds, WorkGroupInvariantKernelRunsAsOneGroup)
 TEST(BoardKinds, WorkItemInvariantKernelIsStartedOnceForEachItem)
 {
     open();
-    SAME_VALUES((Ints{24, 1, 1, 0}),
-                measure([](acl_design_kernel *k) { k->work_item_invariant = true; }, 24, 4));
+    const auto mark = [](acl_design_kernel *k) {
+        k->work_group_invariant = true;
+        k->work_item_invariant = true;
+    };
+    SAME_VALUES((Ints{24, 1, 1, 0}), measure(mark, 24, 4));
     LONGS_EQUAL(24, count("starts"));
 }
 

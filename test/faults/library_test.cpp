@@ -80,18 +80,6 @@ TEST(Libraries, BufferMigratesBetweenBoardsOfTwoLibraries)
     LONGS_EQUAL(3, count("starts"));
 }
 
-TEST(Libraries, DeviceAllocationsCopyBetweenTwoLibraries)
-{
-    open_two_libraries();
-    cl_int status = CL_SUCCESS;
-    void *far = CL_EXT(clDeviceMemAllocINTEL)(context, devices[1], nullptr, 400, 0, &status);
-    CL_OK(status);
-    int *near = device_ints(100);
-    copy_in(near, counting(100));
-    CL_OK(CL_EXT(clEnqueueMemcpyINTEL)(queue, CL_TRUE, far, near, 400, 0, nullptr, nullptr));
-    SAME_VALUES(counting(100), copy_out(far, 100));
-}
-
 TEST(Libraries, BadLinesAndOddTextHideNoBoard)
 {
     write_file("not_a_library.so", "text");

@@ -2,6 +2,7 @@
 #include "fault_test.h"
 
 #include <csignal>
+#include <cstdlib>
 #include <unistd.h>
 
 namespace
@@ -70,13 +71,12 @@ TEST_GROUP_BASE(Processes, FaultTest)
         LONGS_EQUAL(128 + SIGKILL, wait_for_child(holder));
     }
 
-    /* The child ends without exit handlers: a leak check would miss its parent's threads. */
+    /* The child must also get through the exit handlers that its parent has set. */
     template <typename Body> static void check_in_forked_child(Body body)
     {
         LONGS_EQUAL(0, run_in_child([&] {
             set_time_limit(10);
             body();
-            _exit(0);
         }));
     }
 };
@@ -110,6 +110,36 @@ TEST(Processes, ExitDoesNotWaitForAKernelThatNeverEnds)
                     launch(kernel(basic(), "hold_too", gate));
                     gate->wait_until_reached();
                 }));
+}
+
+TEST(Processes, CallbackMayExit)
+{
+    const auto leave = [](cl_event, cl_int, void *) { exit(7); };
+    const int status = run_in_child([&] {
+        set_time_limit(10);
+        open();
+        Gate *gate = new_gate();
+        cl_event running = launch(kernel(basic(), "hold_too", gate));
+        CL_OK(clSetEventCallback(running, CL_COMPLETE, leave, nullptr));
+        gate->open();
+        pause();
+    });
+    LONGS_EQUAL(7, status);
+}
+
+TEST(Processes, ExitDuringProgrammingLeavesABoardThatTheNextProcessCanUse)
+{
+    set_env("ACL_STUB_STATE_DIR", scratch_path("state"));
+    const int status = run_in_child([&] {
+        set_env("ACL_STUB_PROGRAM_MS", "300");
+        set_env("AOCL_EAGERLY_LOAD_FIRST_BINARY", "0");
+        open();
+        launch(kernel(basic(), "nothing"));
+        sleep_ms(50);
+    });
+    LONGS_EQUAL(0, status);
+    open();
+    check_that_it_runs(basic());
 }
 
 TEST(Processes, ForkedChildGetsErrorsAndTheParentGoesOn)
@@ -146,11 +176,27 @@ TEST(Processes, ChildForkedAmidLaunchesNeverHangs)
     const int status = run_in_child([&] {
         open();
         cl_kernel nothing = kernel(basic(), "nothing");
+        cl_event finished = launch(nothing);
+        wait_for(finished);
+        int *usm = host_ints(1);
+        const std::string bytes = image("basic", "-DAMOUNT=1");
+        const size_t size = bytes.size();
+        const auto *binary = reinterpret_cast<const unsigned char *>(bytes.data());
         start_launching_threads();
         for (int run = 0; run < 20; run++) {
             check_in_forked_child([&] {
                 CL_EQUAL(CL_OUT_OF_RESOURCES, clEnqueueTask(queue, nothing, 0, nullptr, nullptr));
                 CL_EQUAL(CL_OUT_OF_RESOURCES, clFinish(queue));
+                CL_EQUAL(CL_COMPLETE, status_of(finished));
+                CL_EQUAL(CL_OUT_OF_RESOURCES, CL_EXT(clMemBlockingFreeINTEL)(context, usm));
+                cl_int code = CL_SUCCESS;
+                clCreateBuffer(context, 0, 4, nullptr, &code);
+                CL_EQUAL(CL_OUT_OF_RESOURCES, code);
+                CL_EXT(clDeviceMemAllocINTEL)(context, device, nullptr, 4, 0, &code);
+                CL_EQUAL(CL_OUT_OF_RESOURCES, code);
+                clCreateProgramWithBinary(context, 1, &device, &size, &binary, nullptr, &code);
+                CL_EQUAL(CL_OUT_OF_RESOURCES, code);
+                LONGS_EQUAL(0, device_info<cl_int>(CL_DEVICE_CORE_TEMPERATURE_INTELFPGA));
                 close();
             });
         }
