@@ -7,7 +7,7 @@ target_link_libraries(acl_e2e_support PUBLIC acl_test_support)
 target_include_directories(acl_e2e_support PUBLIC ${PROJECT_SOURCE_DIR})
 
 # Tests of behaviour, which must hold whatever kind of board is behind the runtime.
-acl_add_test(e2e LIBRARIES acl_e2e_support SOURCES
+acl_add_test(e2e_test LIBRARIES acl_e2e_support SOURCES
   buffer_test.cpp channel_test.cpp event_test.cpp global_test.cpp host_pipe_test.cpp
   launch_test.cpp lifetime_test.cpp printf_test.cpp profiler_test.cpp reprogram_test.cpp
   several_boards_test.cpp usm_test.cpp)
@@ -22,9 +22,9 @@ target_compile_definitions(e2e_once PRIVATE
 
 # e2e_on(KIND SETTING...) runs the behaviour tests again on a board with these settings.
 function(e2e_on kind)
-  add_test(NAME e2e_${kind} COMMAND e2e)
+  add_test(NAME e2e_${kind} COMMAND e2e_test)
   # The first run compiles the images that the others reuse.
-  set_tests_properties(e2e_${kind} PROPERTIES TIMEOUT 180 ENVIRONMENT "${ARGN}" DEPENDS e2e)
+  set_tests_properties(e2e_${kind} PROPERTIES TIMEOUT 180 ENVIRONMENT "${ARGN}" DEPENDS e2e_test)
 endfunction()
 
 e2e_on(yield ACL_STUB_MODE=yield)
