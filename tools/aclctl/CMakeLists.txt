@@ -5,12 +5,18 @@ endif()
 find_path(ACL_CJSON_INCLUDE_DIR cjson/cJSON.h REQUIRED)
 find_library(ACL_CJSON_LIBRARY cjson REQUIRED)
 
+# All but main(), so that the fuzzers can use it too.
 file(GLOB sources CONFIGURE_DEPENDS *.c check_mmd/*.c)
-add_executable(aclctl ${sources})
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(aclctl_core STATIC ${sources})
+acl_product_target(aclctl_core)
+target_include_directories(aclctl_core PUBLIC .)
+target_include_directories(aclctl_core SYSTEM PUBLIC ${ACL_CJSON_INCLUDE_DIR})
+target_link_libraries(aclctl_core PUBLIC acl_board acl_tools_common ${ACL_CJSON_LIBRARY} m)
+
+add_executable(aclctl main.c)
 acl_product_target(aclctl)
-target_include_directories(aclctl PRIVATE .)
-target_include_directories(aclctl SYSTEM PRIVATE ${ACL_CJSON_INCLUDE_DIR})
-target_link_libraries(aclctl PRIVATE acl_board acl_tools_common ${ACL_CJSON_LIBRARY} m)
+target_link_libraries(aclctl PRIVATE aclctl_core)
 
 file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 file(CREATE_LINK aclctl ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/aocl SYMBOLIC)

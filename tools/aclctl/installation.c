@@ -1,5 +1,7 @@
 #include "installation.h"
 
+#include "board/board.h"
+
 #include <libgen.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -23,12 +25,20 @@ char *ctl_find_part(const char *relative_path)
 
 ctl_status ctl_select_stub(void)
 {
-    char *folder = ctl_find_part("share/aclrt/fcd");
+    char *library = ctl_find_part("lib/libacl_mmd_stub.so");
+    char *folder = library ? ctl_find_part("share/aclrt/fcd") : NULL;
+    ctl_status status = CTL_NO_BOARD;
     if (!folder) {
         ctl_note("the software board is in the aclrt-stub package, or built by ACL_BUILD_STUB=ON");
-        return CTL_NO_BOARD;
+    } else if (setenv("ACL_BOARD_VENDOR_PATH", folder, 1) != 0) {
+        status = ctl_fail(CTL_FAILED, "cannot set the environment: %m");
+    } else {
+        /* One folder of .fcd files is searched whatever the variable says, and a card that is
+         * registered there must not be tested or programmed in the software board's place. */
+        acl_boards_add_library(library);
+        status = CTL_OK;
     }
-    const int result = setenv("ACL_BOARD_VENDOR_PATH", folder, 1);
     free(folder);
-    return result == 0 ? CTL_OK : ctl_fail(CTL_FAILED, "cannot set the environment: %m");
+    free(library);
+    return status;
 }
