@@ -8,6 +8,7 @@
 TEST_GROUP_BASE(Cache, ApiTest)
 {
     std::string folder = scratch_path("xdg/aclrt");
+    const Capture debug{STDERR_FILENO};
     bool was_hit = false;
 
     void setup() override
@@ -18,9 +19,9 @@ TEST_GROUP_BASE(Cache, ApiTest)
     /* Builds and runs, and notes whether the cache served the build. */
     int answer(const std::string &source, const std::string &options = "")
     {
-        const Capture debug(STDERR_FILENO);
+        const size_t earlier = debug.text().size();
         cl_program program = built(source, options);
-        was_hit = contains(debug.text(), "build cache: using");
+        was_hit = contains(debug.text().substr(earlier), "build cache: using");
         return answer_of(program);
     }
     std::vector<std::string> entries() const
@@ -49,7 +50,6 @@ TEST(Cache, ServesAnotherProcessTheBinaryAndTheLog)
     open();
     LONGS_EQUAL(42, answer(source));
     CHECK(was_hit);
-    const Capture debug(STDERR_FILENO);
     STRCMP_CONTAINS("take care", log_of(built(source)).c_str());
 }
 
@@ -158,7 +158,6 @@ TEST(Cache, ProcessesFillOneEntryAtOnce)
             const std::string own_folder = scratch_path(std::to_string(getpid()));
             CHECK(mkdir(own_folder.c_str(), 0700) == 0);
             set_env("ACL_LOCK_DIR", own_folder);
-            set_env("ACL_DEBUG", nullptr);
             open();
             for (int round = 0; round < 5; round++)
                 LONGS_EQUAL(42, answer_of(built(answering("42"))));
