@@ -22,7 +22,8 @@ namespace acl_test
 void set_env(const char *name, const char *value);
 void set_env(const char *name, const std::string &value);
 
-/* The test fails if it is still running this long from now. It starts with 60 seconds. */
+/* The test fails if it is still running this long from now. It starts with 60 seconds, or
+ * ACL_TEST_TIME_LIMIT. */
 void set_time_limit(unsigned seconds);
 
 /* A path in this test's scratch folder, which is also its working directory. */

@@ -12,6 +12,7 @@
 #include <cstring>
 #include <ftw.h>
 #include <glob.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -83,14 +84,28 @@ void enter_scratch_folder()
     }
 }
 
+/* Shared with each test's process, so that its checks appear in the summary. */
+size_t &checks_so_far()
+{
+    static void *const page =
+        mmap(nullptr, sizeof(size_t), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (page == MAP_FAILED) {
+        perror("mmap");
+        exit_failed();
+    }
+    return *static_cast<size_t *>(page);
+}
+
 [[noreturn]] void run_as_child(UtestShell *test, TestPlugin *plugins, TestResult *result)
 {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     enter_scratch_folder();
-    set_time_limit(default_time_limit);
+    const char *limit = getenv("ACL_TEST_TIME_LIMIT");
+    set_time_limit(limit ? static_cast<unsigned>(strtoul(limit, nullptr, 10)) : default_time_limit);
     const size_t earlier_failures = result->getFailureCount();
     test->runOneTestInCurrentProcess(plugins, *result);
+    checks_so_far() = result->getCheckCount();
     if (result->getFailureCount() > earlier_failures)
         exit_failed();
     // A normal exit, so that destructors, the leak check and coverage counters all run.
@@ -117,11 +132,14 @@ void run_isolated(UtestShell *test, TestPlugin *plugins, TestResult *result)
         remove_scratch_folder();
         return;
     }
+    checks_so_far() = result->getCheckCount();
     fflush(nullptr);
     const pid_t child = fork();
     if (child == 0)
         run_as_child(test, plugins, result);
     const int status = child > 0 ? wait_for_child(child) : -1;
+    while (result->getCheckCount() < checks_so_far())
+        result->countCheck();
     if (status != 0) {
         if (child > 0)
             kill(-child, SIGKILL); // the test's own children, which share its process group
