@@ -1,0 +1,189 @@
+/* Separate compilation and linking with aclc. test/api covers the same through the API. */
+#include "aclc.h"
+
+#include <algorithm>
+
+using namespace acl_test;
+using Ints = std::vector<cl_int>;
+
+namespace
+{
+
+struct LinkFixture : Fixture {
+    /* Compiles `source` to NAME.aoco. */
+    static void object(const std::string &name, const std::string &source)
+    {
+        write_file(name + ".cl", source);
+        succeeds("aclc -c " + name + ".cl");
+    }
+
+    /* Links, and runs the kernel `k` on a buffer of `count` zeros. */
+    Ints result_of(const std::string &inputs, size_t count)
+    {
+        log = succeeds("aclc -o linked.aocx " + inputs);
+        if (!context)
+            open();
+        cl_mem out = buffer_of(Ints(count));
+        cl_program program = load_image(read_file("linked.aocx"));
+        cl_kernel k = kernel(program, "k", out);
+        launch(k);
+        Ints values = read<cl_int>(out);
+        release(k);
+        release(program);
+        return values;
+    }
+
+    static std::string refusal(const std::string &inputs)
+    {
+        std::string text = fails("aclc -o refused.aocx " + inputs);
+        CHECK_FALSE(exists("refused.aocx"));
+        return text;
+    }
+
+    std::string log;
+};
+
+} // namespace
+
+TEST_GROUP_BASE(Linking, LinkFixture){};
+
+TEST(Linking, ACycleWithGlobalsAndChannelsResolvesInEveryOrder)
+{
+    object("a", R"(
+        #pragma OPENCL EXTENSION cl_intel_channels : enable
+        extern channel int trail;
+        extern global int steps;
+        int in_b(int n);
+        int in_a(int n) { return n ? 10 * in_b(n - 1) : 7; }
+        kernel void k(global int *out)
+        {
+            out[0] = in_a(4);
+            out[1] = steps;
+            out[2] = read_channel_intel(trail);
+            out[3] = read_channel_intel(trail);
+        })");
+    object("b", "int in_a(int n); int in_c(int n);\n"
+                "int in_b(int n) { int own = in_c(n); return own + in_a(n - 1); }");
+    object("c", R"(
+        #pragma OPENCL EXTENSION cl_intel_channels : enable
+        channel int trail __attribute__((depth(4)));
+        global int steps = 100;
+        int in_c(int n) { steps++; write_channel_intel(trail, n); return n; })");
+    std::string order = "abc";
+    do {
+        std::string inputs;
+        for (char name : order)
+            inputs += std::string(1, name) + ".aoco ";
+        CHECK_TEXT((Ints{830, 102, 3, 1} == result_of(inputs, 4)), order.c_str());
+        LOG_HAS("b.aoco supplies 'in_b' to a.aoco", log);
+        LOG_HAS("a.aoco supplies 'in_a' to b.aoco", log);
+        LOG_HAS("c.aoco supplies 'steps' to a.aoco", log);
+        LOG_HAS("c.aoco supplies 'trail' to a.aoco", log);
+    } while (std::next_permutation(order.begin(), order.end()));
+}
+
+TEST(Linking, MissingAndDuplicateSymbolsAreNamedWithTheirObjects)
+{
+    object("user", "int f(void); extern global int g; __attribute__((overloadable)) int h(int);\n"
+                   "kernel void k(global int *out) { *out = f() + g + h(1); }");
+    object("other", "int f(void); int unused(void) { return f(); }");
+    object("one", "int f(void) { return 1; } kernel void k(global int *out) {}");
+    write_file("two.aoco", read_file("one.aoco"));
+
+    std::string text = refusal("user.aoco other.aoco");
+    LOG_HAS("undefined symbol 'f', used by user.aoco, other.aoco", text);
+    LOG_HAS("undefined symbol 'g', used by user.aoco", text);
+    LOG_HAS("undefined symbol 'h' (_Z1hi), used by user.aoco", text);
+    for (const char *goal : {"", "-create-library "}) {
+        text = refusal(std::string(goal) + "one.aoco two.aoco");
+        LOG_HAS("'f' is defined in both one.aoco and two.aoco", text);
+        LOG_HAS("'k' is defined in both one.aoco and two.aoco", text);
+    }
+}
+
+TEST(Linking, WeakDefinitionsBecomeOneAndStaticOnesStayApart)
+{
+    write_file("common.h", R"(
+        __attribute__((weak)) global int shared = 10;
+        static global int own = 20;
+        __attribute__((weak)) int next(void) { static global int calls = 30; return ++calls; }
+        __attribute__((weak)) kernel void twice(global int *a) { *a *= 2; }
+        inline int plus(int a, int b) { return a + b; }
+        #define USER(name) void name(global int *out) \
+            { out[0] = ++shared, out[1] = ++own, out[2] = plus(next(), 0); twice(out); }
+    )");
+    object("x", "#include \"common.h\"\nUSER(x)");
+    object("y", "#include \"common.h\"\nUSER(y)");
+    object("z", "#include \"common.h\"\nUSER(z) void x(global int *); void y(global int *);\n"
+                "kernel void k(global int *out) { x(out); y(out + 3); z(out + 6); }");
+    CHECK((Ints{22, 21, 31, 24, 21, 32, 26, 21, 33} == result_of("x.aoco y.aoco z.aoco", 9)));
+    LOG_HAS("the host knows the static 'own' of z.aoco as 'own.2'", log);
+
+    const Design design("linked.aocx");
+    LONGS_EQUAL(2, design->kernel_count);
+    LONGS_EQUAL(5, design->global_count);
+    for (const char *name : {"shared", "own", "own.1", "own.2", "next.calls"})
+        LONGS_EQUAL(4, design.global(name).size);
+}
+
+TEST(Linking, AStrongDefinitionWinsWhereverItStands)
+{
+    object("weak", "__attribute__((weak)) global int g = 1;\n"
+                   "__attribute__((weak)) int f(void) { return 2; }\n"
+                   "kernel void k(global int *out) { out[0] = g, out[1] = f(); }");
+    object("strong", "global int g = 3; int f(void) { return 4; }");
+    CHECK((Ints{3, 4} == result_of("weak.aoco strong.aoco", 2)));
+    CHECK((Ints{3, 4} == result_of("strong.aoco weak.aoco", 2)));
+}
+
+TEST(Linking, DefinitionsThatDisagreeAreRefused)
+{
+    object("first", R"(
+        #define WEAK __attribute__((weak))
+        WEAK global int sized[2], mode __attribute__((init_mode("reset"))), access, kind;
+        global int named __attribute__((host_name("taken")));
+        int function(int x) { return x; })");
+    object("second", R"(
+        #define WEAK __attribute__((weak))
+        WEAK global int sized[3], mode, access __attribute__((host_access("read")));
+        int function(float), kind(void);
+        int user(void) { return function(1) + kind(); })");
+    object("third", "global int taken;");
+    const std::string text = refusal("first.aoco second.aoco");
+    LOG_HAS("first.aoco and second.aoco disagree about 'sized' in size (8 and 12 bytes)", text);
+    LOG_HAS("'mode' in init_mode ('reset' and 'reprogram')", text);
+    LOG_HAS("'access' in host_access ('read_write' and 'read')", text);
+    LOG_HAS("'function' in parameter or result types", text);
+    LOG_HAS("'kind' in kind", text);
+    LOG_HAS("host name 'taken', in first.aoco and third.aoco", refusal("first.aoco third.aoco"));
+}
+
+TEST(Linking, OnlyTheUsedPartOfALibraryMustBeComplete)
+{
+    write_file("good.cl", "int good(void) { return 5; }");
+    write_file("bad.cl", "int absent(void); int bad(void) { return absent(); }");
+    succeeds("aoc -create-library good.cl bad.cl -o libraries/both.aoclib");
+    write_file("main.cl", "int USED(void); kernel void k(global int *out) { *out = USED(); }");
+    CHECK((Ints{5} == result_of("-DUSED=good main.cl -L libraries -l both.aoclib", 1)));
+    LOG_HAS("both.aoclib(good.cl) supplies 'good' to main.cl", log);
+    LOG_HAS("undefined symbol 'absent', used by libraries/both.aoclib(bad.cl)",
+            refusal("-DUSED=bad main.cl libraries/both.aoclib"));
+}
+
+TEST(Linking, DamagedObjectsAreRefusedByName)
+{
+    object("whole", "kernel void k(global int *out) { *out = 1; }");
+    const std::string whole = read_file("whole.aoco");
+    const size_t code = whole.find("ACLUNIT");
+    for (size_t length : {size_t{0}, size_t{3}, size_t{40}, code + 20, whole.size() - 1}) {
+        write_file("cut.aoco", whole.substr(0, length));
+        LOG_HAS("cut.aoco", refusal("cut.aoco"));
+    }
+    for (const auto &[offset, reason] : {std::pair{0, "no header"}, std::pair{8, "format version"},
+                                         std::pair{200, "checksum"}}) {
+        std::string changed = whole;
+        changed[code + offset] ^= 2;
+        write_file("changed.aoco", changed);
+        LOG_HAS(reason, refusal("changed.aoco"));
+    }
+}
