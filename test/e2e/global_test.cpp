@@ -152,7 +152,7 @@ TEST(Globals, AnotherImageWipesThemAndDebugSaysSo)
     launch(kernel(program, "add", 5));
     swap_the_image_out();
     LONGS_EQUAL(100, read_global(program, "counter"));
-    STRCMP_CONTAINS("ACL_PRESERVE_GLOBALS", errors.text().c_str());
+    STRCMP_CONTAINS("device global counter is lost", errors.text().c_str());
 }
 
 TEST(Globals, PreservingKeepsThoseTheHostCanReadAndWrite)

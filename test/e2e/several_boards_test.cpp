@@ -101,17 +101,24 @@ TEST(SeveralBoards, ErrorCrossesBoardsThroughAWaitList)
     LONGS_EQUAL(0, count("starts", 1));
 }
 
-TEST(SeveralBoards, DeviceAllocationsCopyBetweenBoards)
+TEST(SeveralBoards, DeviceAllocationsBelongToOneBoard)
 {
     open();
     int *here = device_ints(1000);
-    copy_in(here, counting(1000));
     device = devices[1];
     queue = new_queue();
     int *there = device_ints(1000);
     CHECK(here != there);
-    CL_OK(CL_EXT(clEnqueueMemcpyINTEL)(queue, CL_FALSE, there, here, 4000, 0, nullptr, nullptr));
-    launch(kernel(basic(), "bump", there), 1000);
+    CL_EQUAL(CL_INVALID_VALUE,
+             CL_EXT(clEnqueueMemcpyINTEL)(queue, CL_FALSE, there, here, 4000, 0, nullptr, nullptr));
+    REPORTED("another device");
+    cl_program program = basic();
+    CL_EQUAL(CL_INVALID_KERNEL_ARGS,
+             clEnqueueTask(queue, kernel(program, "bump", here), 0, nullptr, nullptr));
+    REPORTED("another device");
+
+    copy_in(there, counting(1000));
+    launch(kernel(program, "bump", there), 1000);
     SAME_VALUES(counting(1000, 1), copy_out(there, 1000));
 }
 
