@@ -1,0 +1,28 @@
+if(NOT ACL_BUILD_STUB)
+  return()
+endif()
+
+# The software board alone, through the MMD ABI, with a design written in C in place of aclc's.
+acl_add_test(stub_test
+  SOURCES card.cpp library_test.cpp program_test.cpp launch_test.cpp channel_test.cpp
+          transfer_test.cpp fault_test.cpp
+  LIBRARIES acl_test_process acl_stub_format acl_formats)
+target_compile_definitions(stub_test PRIVATE DESIGN_DIR="${CMAKE_CURRENT_BINARY_DIR}"
+                                             STUB_LIBRARY="$<TARGET_FILE:acl_mmd_stub>")
+add_dependencies(stub_test acl_mmd_stub)
+
+function(add_design name)
+  add_library(${name} MODULE design.c)
+  target_compile_definitions(${name} PRIVATE ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/mmd_stub/format)
+  # Code from aclc has no instrumentation either.
+  target_compile_options(${name} PRIVATE -fno-sanitize=all -fno-profile-arcs -g0)
+  target_link_options(${name} PRIVATE -fno-sanitize=all)
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_dependencies(stub_test ${name})
+endfunction()
+
+add_design(design_sound)
+add_design(design_null_entry SPARE_ENTRY=0)
+add_design(design_unresolved SPARE_ENTRY=defined_nowhere)
+add_design(design_newer ABI_VERSION=99)
