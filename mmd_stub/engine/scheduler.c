@@ -365,7 +365,7 @@ static void run_task(void *data)
     }
 }
 
-bool stub_task_submit(stub_task *task)
+bool stub_task_submit(stub_task *task, stub_urgency urgency)
 {
     stub_scheduler *scheduler = task->scheduler;
     if (!task->fiber)
@@ -374,7 +374,8 @@ bool stub_task_submit(stub_task *task)
         return false;
     stub_spin_lock(&scheduler->lock);
     enqueue(scheduler, task);
-    unlock_and_run(scheduler, attend(scheduler, scheduler->cpus + SPARE_WORKERS));
+    unlock_and_run(scheduler,
+                   attend(scheduler, urgency == STUB_NOW ? scheduler->cpus + SPARE_WORKERS : 0));
     return true;
 }
 

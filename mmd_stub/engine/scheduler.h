@@ -47,8 +47,13 @@ stub_scheduler *stub_scheduler_create(unsigned cpus, stub_chores *chores, void *
 /* Every task must have ended. Accepts NULL. */
 void stub_scheduler_destroy(stub_scheduler *scheduler);
 
+typedef enum stub_urgency {
+    STUB_NOW,
+    STUB_UNHURRIED, /* no worker is woken for it, unless it is still queued at the next tick */
+} stub_urgency;
+
 /* These two fail for want of memory or threads. */
-bool stub_task_submit(stub_task *task);
+bool stub_task_submit(stub_task *task, stub_urgency urgency);
 bool stub_scheduler_request_chores(stub_scheduler *scheduler);
 
 /* Frees what an idle task holds. */

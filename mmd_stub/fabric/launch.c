@@ -132,18 +132,21 @@ static bool prepare(stub_runner *runner, const void *stop)
     return provide_memory(runner);
 }
 
-static bool submit(stub_runner *runner)
+static bool submit(stub_runner *runner, stub_urgency urgency)
 {
-    return prepare(runner, &runner->unit->fabric->stop) && stub_task_submit(&runner->task);
+    return prepare(runner, &runner->unit->fabric->stop) && stub_task_submit(&runner->task, urgency);
 }
 
-/* The caller is counted in `runners_left`. A runner that cannot start leaves its share to others.
- */
-static void recruit(stub_launch *launch)
+/* Runner 0 starts runner 1, and from there each starts two more, unless the work is all taken. One
+ * that cannot start leaves its share to the others. */
+static void recruit(stub_launch *launch, unsigned recruiter)
 {
-    for (unsigned i = 1; i < launch->runners_wanted; i++) {
+    const stub_urgency urgency = recruiter == 0 && launch->looks_short ? STUB_UNHURRIED : STUB_NOW;
+    for (unsigned i = recruiter ? 2 * recruiter : 1; i <= 2 * recruiter + 1; i++) {
+        if (i >= launch->runners_wanted || atomic_load(&launch->next_piece) == launch->piece_count)
+            return;
         atomic_fetch_add(&launch->runners_left, 1);
-        if (!submit(&launch->runners[i]))
+        if (!submit(&launch->runners[i], urgency))
             atomic_fetch_sub(&launch->runners_left, 1);
     }
 }
@@ -159,23 +162,16 @@ static void count_items(const stub_unit *unit, uint64_t first, uint64_t count)
                                 size[2]);
 }
 
-/* The first runner also decides when to start the others, and times its work for the next launch.
- */
+/* The first runner also times its work, for planning the next launch. */
 static void run_share(stub_task *task)
 {
     stub_runner *runner = ACL_CONTAINER(task, stub_runner, task);
     stub_launch *launch = &runner->unit->launch;
+    recruit(launch, (unsigned)(runner - launch->runners));
     const bool leads = runner == launch->runners && launch->runners_wanted > 1;
-    bool alone = leads && launch->recruits_late;
-    if (leads && !alone)
-        recruit(launch);
     const uint64_t start = leads ? acl_now() : 0;
     uint64_t pieces_run = 0;
     for (uint64_t first = 0, count; (count = take_pieces(launch, &first)); pieces_run += count) {
-        if (alone && acl_now() - start > WORTH_SHARING) {
-            alone = false;
-            recruit(launch);
-        }
         run_pieces(runner, first, count);
         count_items(runner->unit, first, count);
     }
@@ -255,8 +251,8 @@ static void plan(stub_unit *unit)
     launch->runners_wanted = launch->piece_count < launch->runner_capacity
                                  ? (unsigned)launch->piece_count
                                  : launch->runner_capacity;
-    launch->recruits_late = launch->time_per_item > 0 &&
-                            launch->time_per_item * launch->item_count < (double)WORTH_SHARING;
+    launch->looks_short = launch->time_per_item > 0 &&
+                          launch->time_per_item * launch->item_count < (double)WORTH_SHARING;
     atomic_store_explicit(&launch->next_piece, 0, memory_order_relaxed);
     atomic_store_explicit(&launch->runners_left, 1, memory_order_relaxed);
 }
@@ -293,7 +289,7 @@ stub_launch_result stub_launch_run(stub_unit *unit)
         return STUB_LAUNCH_ENDED;
     }
     plan(unit);
-    if (submit(launch->runners))
+    if (submit(launch->runners, STUB_NOW))
         return STUB_LAUNCH_UNDER_WAY;
     stub_report(unit->board, "kernel %s hangs: the host has no memory or thread to run it",
                 unit->code->name);

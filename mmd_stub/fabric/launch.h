@@ -47,8 +47,8 @@ typedef struct stub_launch {
     stub_runner *runners;
     unsigned runner_capacity;
     unsigned runners_wanted;
-    bool recruits_late; /* the first runner starts the others if the run turns out to be long */
-    int cut_dimension;  /* along which a group is cut into parts */
+    bool looks_short;  /* so it gets a second thread only if it turns out not to be */
+    int cut_dimension; /* along which a group is cut into parts */
     uint32_t part_size;
     uint32_t parts_per_group;
     uint64_t piece_count;

@@ -89,8 +89,8 @@ void describe_globals(acl_design *design)
     design->globals = allocate<acl_design_global>(design, 3);
     design->globals[0] = {"kept", 0x40, 4, both, ACL_INIT_MODE_REPROGRAM, false, false, false};
     design->globals[1] = {"reset", 0x80, 4, both, ACL_INIT_MODE_RESET, true, false, false};
-    design->globals[2] = {"in_csr", csr_global_address, 4, both, ACL_INIT_MODE_REPROGRAM, false,
-                          true, false};
+    design->globals[2] = {
+        "in_csr", csr_global_address, 4, both, ACL_INIT_MODE_REPROGRAM, false, true, false};
 }
 
 void describe_pipes(acl_design *design)
@@ -119,9 +119,10 @@ Image::Image(const char *code_name)
     : design(acl_design_create()),
       code(read_file(std::string(DESIGN_DIR "/libdesign_") + code_name + ".so"))
 {
-    const char *const names[] = {"mark",  "mark_fast", "mark_wide",     "meet",
-                                 "where", "hold",      "bump",          "print",
-                                 "relay", "relay_2",   "relay_polling", ACL_STUB_AUTORUN_PROFILE_KERNEL};
+    const char *const names[] = {"mark",    "mark_fast",     "mark_wide",
+                                 "meet",    "where",         "hold",
+                                 "bump",    "print",         "relay",
+                                 "relay_2", "relay_polling", ACL_STUB_AUTORUN_PROFILE_KERNEL};
     design->hash = "0123456789abcdef0123456789abcdef01234567";
     design->board = "stub";
     describe_memory(design);

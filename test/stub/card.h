@@ -122,9 +122,7 @@ inline arguments with(uint32_t count, uint64_t data = ddr)
 
 /* Collects what the board reports. */
 struct Reports : Capture {
-    Reports() : Capture(STDERR_FILENO)
-    {
-    }
+    Reports() : Capture(STDERR_FILENO) {}
 };
 #define REPORTED(reports, part) STRCMP_CONTAINS(part, (reports).text().c_str())
 

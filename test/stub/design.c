@@ -50,8 +50,9 @@ static void mark(acl_stub_work *work)
     for (uint32_t z = work->first_item[2]; z < work->end_item[2]; z++)
         for (uint32_t y = work->first_item[1]; y < work->end_item[1]; y++)
             for (uint32_t x = work->first_item[0]; x < work->end_item[0]; x++)
-                data_of(work)[(id(work, 2, z) * size[1] + id(work, 1, y)) * size[0] +
-                              id(work, 0, x)] += given(work)->count;
+                data_of(
+                    work)[(id(work, 2, z) * size[1] + id(work, 1, y)) * size[0] + id(work, 0, x)] +=
+                    given(work)->count;
 }
 
 static void meet(acl_stub_work *work)

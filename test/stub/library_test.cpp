@@ -95,7 +95,8 @@ TEST(Library, BadNamesAndHandlesAreRefusedWithAReason)
         LONGS_EQUAL(-1, MMD(close)(handle));
     }
     LONGS_EQUAL(-1, MMD(read)(card.handle, nullptr, 4, &word, 5, 0));
-    for (const char *part : {"no board named 'stub1'", "open already", "not open", "no interface 5"})
+    for (const char *part :
+         {"no board named 'stub1'", "open already", "not open", "no interface 5"})
         REPORTED(reports, part);
 }
 
@@ -174,11 +175,12 @@ TEST(Library, ModelsACardFromItsPackage)
     LONGS_EQUAL(0, run_command({"mkdir", "-p", "my card/hw/mine"}).status);
     write_file("my card/board_env.xml",
                "<board_env name='x' version='1'><hardware dir='hw' default='mine'/></board_env>");
-    write_file("my card/hw/mine/board_spec.xml",
-               "<board name='mine'>"
-               "<global_mem name='A' default='1'><interface address='0' size='0x1000'/></global_mem>"
-               "<global_mem name='B'><interface address='0x8000' size='0x1000'/></global_mem>"
-               "</board>");
+    write_file(
+        "my card/hw/mine/board_spec.xml",
+        "<board name='mine'>"
+        "<global_mem name='A' default='1'><interface address='0' size='0x1000'/></global_mem>"
+        "<global_mem name='B'><interface address='0x8000' size='0x1000'/></global_mem>"
+        "</board>");
     set_env("ACL_STUB_BOARD_PACKAGE", "my card");
     const Reports reports;
     Card card;
@@ -250,13 +252,10 @@ TEST(Library, PllTakesOnlyACompleteSetOfSettings)
     LONGS_EQUAL(0, card.get(0x400 + 36));
 }
 
-TEST_GROUP(Ofs)
-{
-    void setup() override
-    {
-        set_env("ACL_STUB_PROFILE", "ofs");
-    }
-};
+TEST_GROUP(Ofs){void setup() override{set_env("ACL_STUB_PROFILE", "ofs");
+}
+}
+;
 
 TEST(Ofs, QueriesMayWriteNothing)
 {
@@ -274,7 +273,9 @@ TEST(Ofs, ProgrammingMustPreserveAndLosesTheStatusHandler)
 {
     const Reports reports;
     Card card;
-    MMD(set_status_handler)(card.handle, [](int, void *, void *, int) { FAIL("kept"); }, nullptr);
+    MMD(set_status_handler)
+    (
+        card.handle, [](int, void *, void *, int) { FAIL("kept"); }, nullptr);
     LONGS_EQUAL(-1, card.try_program(Image().bitstream(), 0));
     uint32_t word = 0;
     LONGS_EQUAL(0, MMD(read)(card.handle, &word, 4, &word, card.memory, ddr));

@@ -110,7 +110,8 @@ TEST(Programming, TheHostReachesGlobalsByNameAndInRegisters)
     card.program();
     const auto read_global = MMD(simulation_device_global_interface_read);
     const uint8_t one = 1;
-    LONGS_EQUAL(0, MMD(simulation_device_global_interface_write)(card.handle, "kept", &one, 0x41, 1));
+    LONGS_EQUAL(0,
+                MMD(simulation_device_global_interface_write)(card.handle, "kept", &one, 0x41, 1));
     card.write_window(csr_global_address, &one, 1);
     const Words values = card.bump();
     LONGS_EQUAL(KEPT_INITIAL + 256 + 1, values[0]);
@@ -279,19 +280,16 @@ TEST(Refusal, EveryFlippedBitAndEveryCut)
     CHECK(card.try_program(sound) >= 0);
 }
 
-TEST_GROUP(StateFolder)
-{
-    void setup() override
-    {
-        set_env("ACL_STUB_STATE_DIR", "a card/state");
-        LONGS_EQUAL(128 + SIGKILL, run_in_child([] {
-                        Card card;
-                        card.program();
-                        card.bump();
-                        raise(SIGKILL);
-                    }));
-    }
-};
+TEST_GROUP(StateFolder){void setup() override{set_env("ACL_STUB_STATE_DIR", "a card/state");
+LONGS_EQUAL(128 + SIGKILL, run_in_child([] {
+                Card card;
+                card.program();
+                card.bump();
+                raise(SIGKILL);
+            }));
+}
+}
+;
 
 TEST(StateFolder, KeepsImageAndGlobalsOfAProcessThatWasKilled)
 {
