@@ -216,6 +216,11 @@ acl_image *acl_device_retain_loaded_image(acl_device *device)
     return image;
 }
 
+bool acl_device_has_svm(const acl_device *device)
+{
+    return (device->identity->memory_types & AOCL_MMD_SVM_COARSE_GRAIN_BUFFER) != 0;
+}
+
 bool acl_device_reconfigure_pll(acl_device *device, const char *settings, acl_error *error)
 {
     if (!begin_visit(device, error))

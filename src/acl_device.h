@@ -69,4 +69,6 @@ int acl_device_temperature(acl_device *device);
 acl_image *acl_device_retain_loaded_image(acl_device *device);
 bool acl_device_reconfigure_pll(acl_device *device, const char *settings, acl_error *error);
 
+bool acl_device_has_svm(const acl_device *device);
+
 #endif

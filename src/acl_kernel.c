@@ -2,6 +2,7 @@
 
 #include "acl_argument.h"
 #include "acl_context.h"
+#include "acl_device.h"
 #include "acl_process.h"
 #include "acl_program.h"
 
@@ -126,7 +127,10 @@ const acl_kernel_target *acl_kernel_target_on(const acl_kernel *kernel, const ac
 
 size_t acl_kernel_work_group_limit(const acl_kernel_target *target)
 {
-    return acl_design_work_group_limit(target->description);
+    const uint32_t declared = acl_design_work_group_limit(target->description);
+    const uint32_t of_device = target->tenant->device->identity->traits.max_work_group_size;
+    /* A design that names a size was built for it, even if it is above the device's. */
+    return declared == ACL_DESIGN_UNLIMITED && of_device ? of_device : declared;
 }
 
 uint64_t acl_kernel_local_memory_size(const acl_kernel *kernel, const acl_kernel_target *target)

@@ -117,14 +117,14 @@ static cl_int put_buffer(assembly *job, size_t index, acl_mem *buffer)
     return CL_SUCCESS;
 }
 
-static cl_int put_allocation(assembly *job, size_t index, acl_mem *allocation)
+static cl_int put_allocation(assembly *job, size_t index, acl_mem *allocation, const void *pointer)
 {
     add_use(job, allocation, false);
     if (allocation->type == ACL_MEM_USM_DEVICE && allocation->device != job->device) {
         acl_error_set(&job->error, "it points into another device's memory");
         return CL_INVALID_KERNEL_ARGS;
     }
-    const uint64_t address = (uintptr_t)job->kernel->arguments[index].pointer;
+    const uint64_t address = (uintptr_t)pointer;
     put_argument(job, index, &address);
     return CL_SUCCESS;
 }
@@ -146,10 +146,12 @@ static cl_int put_memory(assembly *job, size_t index)
         acl_error_set(&job->error, "its memory has been released");
         return CL_INVALID_KERNEL_ARGS;
     }
+    if (mem->is_in_svm)
+        return put_allocation(job, index, mem, mem->pointer);
     if (mem->type == ACL_MEM_BUFFER)
         return put_buffer(job, index, mem);
     if (mem->type != ACL_MEM_PIPE)
-        return put_allocation(job, index, mem);
+        return put_allocation(job, index, mem, argument->pointer);
     add_use(job, mem, false);
     return acl_host_pipe_connect(mem, job->target->tenant, &job->error);
 }
@@ -299,7 +301,7 @@ cl_int acl_enqueue_kernel(const acl_enqueue *request, acl_kernel *kernel, const 
     uint64_t starts = 0;
     cl_int status = check_ready(&job);
     if (status == CL_SUCCESS)
-        status = acl_range_plan(job.target->description, range, &planned, &starts, &job.error);
+        status = acl_range_plan(job.target, range, &planned, &starts, &job.error);
     if (status != CL_SUCCESS)
         return refuse(&job, status);
     if (starts == 0)

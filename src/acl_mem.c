@@ -34,6 +34,16 @@ acl_mem *acl_mem_allocate(acl_context *context, acl_mem_type type, cl_mem_flags 
     return mem;
 }
 
+static bool is_shared_with_all_devices(acl_context *context, const void *pointer)
+{
+    acl_usm_info info;
+    bool shared =
+        pointer && acl_usm_describe(context, pointer, &info) && info.options.type == ACL_MEM_SVM;
+    for (size_t i = 0; shared && i < context->device_count; i++)
+        shared = acl_device_has_svm(context->devices[i]);
+    return shared;
+}
+
 cl_int acl_buffer_create(acl_context *context, const acl_buffer_options *options, acl_mem **out_mem)
 {
     if (acl_process_is_forked())
@@ -41,6 +51,7 @@ cl_int acl_buffer_create(acl_context *context, const acl_buffer_options *options
     acl_mem *mem = acl_mem_allocate(context, ACL_MEM_BUFFER, options->flags, options->size);
     if (mem) {
         mem->pointer = options->flags & CL_MEM_USE_HOST_PTR ? options->host_pointer : NULL;
+        mem->is_in_svm = is_shared_with_all_devices(context, mem->pointer);
         mem->location = options->location;
         mem->property_count = options->property_count;
         mem->properties =
@@ -72,6 +83,7 @@ cl_int acl_buffer_create_sub(acl_mem *parent, cl_mem_flags flags, size_t origin,
     acl_object_retain(&parent->object);
     mem->parent = parent;
     mem->origin = origin;
+    mem->is_in_svm = parent->is_in_svm;
     mem->storage = parent->storage;
     mem->location = parent->location;
     mem->pointer = parent->pointer ? (char *)parent->pointer + origin : NULL;

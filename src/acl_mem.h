@@ -38,6 +38,7 @@ struct _cl_mem {
     void *pointer;
     acl_mem *parent; /* of a sub-buffer */
     size_t origin;   /* in the parent */
+    bool is_in_svm;  /* a buffer that every device uses where it is, at `pointer` */
     cl_mem_properties *properties;
     size_t property_count;
     acl_destructors destructors;

@@ -78,7 +78,7 @@ cl_int acl_enqueue_migrate(const acl_enqueue *request, const cl_mem *buffers, cl
     *job = (migration){.keeps_contents = !(flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)};
     for (cl_uint i = 0; i < count; i++) {
         acl_storage *storage = buffers[i]->storage;
-        if (!storage)
+        if (!storage || buffers[i]->is_in_svm)
             continue;
         acl_error error;
         acl_replica *replica = flags & CL_MIGRATE_MEM_OBJECT_HOST

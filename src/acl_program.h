@@ -97,6 +97,8 @@ acl_tenant *acl_program_retain_tenant(acl_program *program, const acl_device *de
  * Without an executable these give CL_INVALID_PROGRAM_EXECUTABLE. */
 cl_int acl_program_kernel_names(acl_program *program, acl_words *out_names);
 cl_int acl_program_host_pipe_names(acl_program *program, acl_words *out_names);
+/* Whether the last build for the device had this option. */
+bool acl_program_was_built_with(acl_program *program, const acl_device *device, const char *flag);
 /* False for a kernel of the board that a program of built-in kernels did not ask for. */
 bool acl_program_offers_kernel(const acl_program *program, const char *name);
 

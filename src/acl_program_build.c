@@ -259,6 +259,15 @@ cl_int acl_program_compile(acl_program *program, acl_device_list devices, const 
     return run_job(&job, devices);
 }
 
+bool acl_program_was_built_with(acl_program *program, const acl_device *device, const char *flag)
+{
+    const acl_program_target *target = acl_program_target_on(program, device);
+    pthread_mutex_lock(&program->lock);
+    const bool found = target->options && acl_build_options_have(target->options, flag);
+    pthread_mutex_unlock(&program->lock);
+    return found;
+}
+
 /* What the inputs of a link hold for one device. */
 typedef struct link_inputs {
     acl_image **images; /* retained, since another thread may compile an input again */

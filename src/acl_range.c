@@ -68,17 +68,18 @@ static bool take_local(const acl_design_kernel *kernel, size_t size, unsigned ax
     return true;
 }
 
-static bool take_group(const acl_design_kernel *kernel, const acl_ndrange *given,
+static bool take_group(const acl_kernel_target *target, const acl_ndrange *given,
                        acl_launch_range *range, acl_error *error)
 {
+    const acl_design_kernel *kernel = target->description;
     for (unsigned axis = 0; axis < DIMENSIONS; axis++) {
         if (!take_local(kernel, choose_local(kernel, given, axis), axis, range, error))
             return false;
     }
     const uint64_t items = product(range->local_size);
-    if (items > 1 && items > acl_design_work_group_limit(kernel))
-        return acl_error_set(error, "its work-groups hold at most %" PRIu32 " items, not %" PRIu64,
-                             acl_design_work_group_limit(kernel), items);
+    if (items > 1 && items > acl_kernel_work_group_limit(target))
+        return acl_error_set(error, "its work-groups hold at most %zu items, not %" PRIu64,
+                             acl_kernel_work_group_limit(target), items);
     if (kernel->work_group_invariant && product(range->global_size) <= UINT32_MAX) {
         for (unsigned axis = 0; axis < DIMENSIONS; axis++)
             range->local_size[axis] = range->global_size[axis];
@@ -94,9 +95,10 @@ static bool take_group(const acl_design_kernel *kernel, const acl_ndrange *given
     return true;
 }
 
-cl_int acl_range_plan(const acl_design_kernel *kernel, const acl_ndrange *given,
+cl_int acl_range_plan(const acl_kernel_target *target, const acl_ndrange *given,
                       acl_launch_range *out_range, uint64_t *out_starts, acl_error *error)
 {
+    const acl_design_kernel *kernel = target->description;
     if (given->dimensions < 1 || given->dimensions > DIMENSIONS) {
         acl_error_set(error, "a range has 1 to 3 dimensions, not %u", given->dimensions);
         return CL_INVALID_WORK_DIMENSION;
@@ -109,7 +111,7 @@ cl_int acl_range_plan(const acl_design_kernel *kernel, const acl_ndrange *given,
             return status;
     }
     *out_starts = product(out_range->global_size) > 0;
-    if (*out_starts && !take_group(kernel, given, out_range, error))
+    if (*out_starts && !take_group(target, given, out_range, error))
         return CL_INVALID_WORK_GROUP_SIZE;
     if (kernel->work_item_invariant && product(out_range->global_size) > 1) {
         *out_starts = product(out_range->global_size);

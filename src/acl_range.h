@@ -6,7 +6,7 @@
 #include "board/board.h"
 
 /* `out_starts` is how often the hardware must be started: 0 for an empty range. */
-cl_int acl_range_plan(const acl_design_kernel *kernel, const acl_ndrange *given,
+cl_int acl_range_plan(const acl_kernel_target *target, const acl_ndrange *given,
                       acl_launch_range *out_range, uint64_t *out_starts, acl_error *error);
 
 #endif

@@ -13,7 +13,7 @@ enum {
 
 typedef struct transfer_end {
     acl_mem *mem;         /* retained; NULL for the application's own memory */
-    unsigned char *bytes; /* NULL if `mem` has storage */
+    unsigned char *bytes; /* NULL if the bytes are in the storage of `mem` */
     size_t offset;        /* in that storage */
     acl_pitches pitches;
 } transfer_end;
@@ -138,6 +138,8 @@ static bool resolve(acl_context *context, const acl_place *place, transfer_end *
         acl_object_retain(&place->buffer->object);
         end->mem = place->buffer;
         end->offset = place->buffer->origin + place->offset;
+        if (place->buffer->is_in_svm)
+            end->bytes = (unsigned char *)place->buffer->pointer + place->offset;
         return true;
     }
     unsigned char *first = (unsigned char *)place->pointer + place->offset;

@@ -3,7 +3,7 @@
 #include "acl_context.h"
 #include "acl_device.h"
 
-#include <acl/mmd.h>
+#include <stdint.h>
 
 typedef enum availability {
     ALWAYS,
@@ -64,11 +64,6 @@ enum {
 bool acl_device_has_compiler(const acl_device *device)
 {
     return device->identity->traits.compiler != NULL;
-}
-
-bool acl_device_has_svm(const acl_device *device)
-{
-    return (device->identity->memory_types & AOCL_MMD_SVM_COARSE_GRAIN_BUFFER) != 0;
 }
 
 bool acl_context_has(const acl_context *context, bool (*is_present)(const acl_device *device))

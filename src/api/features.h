@@ -16,7 +16,6 @@ typedef enum acl_feature_list {
 } acl_feature_list;
 
 bool acl_device_has_compiler(const acl_device *device);
-bool acl_device_has_svm(const acl_device *device);
 bool acl_context_has(const acl_context *context, bool (*is_present)(const acl_device *device));
 
 /* With no device, these answer with what every device has. */

@@ -3,6 +3,9 @@
 #include "api/api.h"
 #include "api/query.h"
 
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const acl_kernel_target *first_target(const acl_kernel *kernel)
@@ -13,25 +16,45 @@ static const acl_kernel_target *first_target(const acl_kernel *kernel)
     return target;
 }
 
-/* The section has a line for each kernel with attributes: its name, a space, then these. */
-static cl_int answer_attributes(const acl_query *query, const acl_kernel *kernel)
+typedef struct kernel_note {
+    const char *text; /* has no NUL */
+    int length;
+} kernel_note;
+
+/* These sections have a line for some of the kernels: its name, a space, then the note. */
+static kernel_note find_note(const acl_kernel_target *target, const char *section_name)
 {
-    const acl_section *section = acl_container_find(&first_target(kernel)->tenant->image->container,
-                                                    ACL_SECTION_KERNEL_ATTRIBUTES);
-    const acl_program_origin origin = kernel->program->origin;
-    if (!section || (origin != ACL_ORIGIN_SOURCE && origin != ACL_ORIGIN_LINK))
-        return acl_answer_text(query, "");
-    const char *name = kernel->description->name;
+    const acl_section *section =
+        acl_container_find(&target->tenant->image->container, section_name);
+    const char *name = target->description->name;
     const size_t length = strlen(name);
-    for (size_t at = 0; at < section->size;) {
+    for (size_t at = 0; section && at < section->size;) {
         const char *line = (const char *)section->data + at;
         const char *end = memchr(line, '\n', section->size - at);
         const size_t size = end ? (size_t)(end - line) : section->size - at;
-        if (size > length && memcmp(line, name, length) == 0 && line[length] == ' ')
-            return acl_answer_format(query, "%.*s", (int)(size - length - 1), line + length + 1);
+        if (size > length && size <= INT_MAX && memcmp(line, name, length) == 0 &&
+            line[length] == ' ')
+            return (kernel_note){line + length + 1, (int)(size - length - 1)};
         at += size + 1;
     }
-    return acl_answer_text(query, "");
+    return (kernel_note){"", 0};
+}
+
+static cl_int answer_attributes(const acl_query *query, const acl_kernel *kernel)
+{
+    const acl_program_origin origin = kernel->program->origin;
+    if (origin != ACL_ORIGIN_SOURCE && origin != ACL_ORIGIN_LINK)
+        return acl_answer_text(query, "");
+    const kernel_note note = find_note(first_target(kernel), ACL_SECTION_KERNEL_ATTRIBUTES);
+    return acl_answer_format(query, "%.*s", note.length, note.text);
+}
+
+static cl_ulong private_memory_size(const acl_kernel_target *target)
+{
+    const kernel_note note = find_note(target, ACL_SECTION_PRIVATE_MEMORY);
+    char digits[sizeof "18446744073709551615"];
+    snprintf(digits, sizeof digits, "%.*s", note.length, note.text);
+    return strtoull(digits, NULL, 10);
 }
 
 cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, size_t param_value_size,
@@ -87,6 +110,17 @@ static cl_kernel_arg_type_qualifier type_qualifiers(const acl_design_argument *a
     return argument->type_qualifiers | (constant ? CL_KERNEL_ARG_TYPE_CONST : 0);
 }
 
+/* The specification gives a build from source this information only on request. */
+static cl_int check_info_requested(const acl_kernel *kernel)
+{
+    if (kernel->program->origin == ACL_ORIGIN_SOURCE &&
+        !acl_program_was_built_with(kernel->program, first_target(kernel)->tenant->device,
+                                    "-cl-kernel-arg-info"))
+        return acl_fail(kernel->context, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+                        "the program was built without -cl-kernel-arg-info");
+    return CL_SUCCESS;
+}
+
 static cl_int check_names_known(const acl_kernel *kernel, const acl_design_argument *argument)
 {
     if (!argument->name)
@@ -103,6 +137,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
     if (arg_indx >= kernel->argument_count)
         return acl_fail(kernel->context, CL_INVALID_ARG_INDEX, "kernel %s has no argument %u",
                         kernel->description->name, arg_indx);
+    ACL_TRY(check_info_requested(kernel));
     const acl_design_argument *argument = &kernel->description->arguments[arg_indx];
     const acl_query *query = ACL_QUERY(kernel->context);
     switch (param_name) {
@@ -161,7 +196,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
         return ACL_ANSWER(query, size_t, target->description->vector_lanes);
     case CL_KERNEL_PRIVATE_MEM_SIZE:
-        return ACL_ANSWER(query, cl_ulong, 0);
+        return ACL_ANSWER(query, cl_ulong, private_memory_size(target));
     case CL_KERNEL_GLOBAL_WORK_SIZE:
         if (kernel->program->origin != ACL_ORIGIN_BUILT_IN)
             return acl_fail(kernel->context, CL_INVALID_VALUE,

@@ -95,6 +95,42 @@ TEST(Kernel, DescribesEachArgument)
     CL_EQUAL(CL_INVALID_ARG_INDEX, query(described, 5, CL_KERNEL_ARG_NAME, 0, nullptr, nullptr));
 }
 
+TEST(Kernel, BuildFromSourceDescribesArgumentsOnlyOnRequest)
+{
+    CL_EQUAL(CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+             clGetKernelArgInfo(kernel(built(source), "store"), 0, CL_KERNEL_ARG_NAME, 0, nullptr,
+                                nullptr));
+    STRCMP_EQUAL(
+        "out",
+        text_of(clGetKernelArgInfo, kernel(program, "store"), 0, CL_KERNEL_ARG_NAME).c_str());
+}
+
+TEST(Kernel, OneThatNeedsASamplerDoesNotSpoilItsProgram)
+{
+    cl_program mixed = built(answering("42", "kernel void sampling(sampler_t how) {}"));
+    STRCMP_CONTAINS("cannot be launched", log_of(mixed).c_str());
+    cl_sampler none = nullptr;
+    CL_EQUAL(CL_INVALID_SAMPLER,
+             clSetKernelArg(kernel(mixed, "sampling"), 0, sizeof(cl_sampler), &none));
+    LONGS_EQUAL(42, answer_of(mixed));
+}
+
+TEST(Kernel, PrivateArraysAreCounted)
+{
+    cl_program with_array = load(answering("1", R"(
+        kernel void histogram(global int *data) {
+            int counts[100] = {0};
+            for (int i = 0; i < data[0]; i++) counts[data[i]]++;
+            data[0] = counts[data[1]];
+        })"));
+    const auto used = [&](const char *name) {
+        return info<cl_ulong>(clGetKernelWorkGroupInfo, kernel(with_array, name), device,
+                              CL_KERNEL_PRIVATE_MEM_SIZE);
+    };
+    LONGS_EQUAL(100 * sizeof(int), used("histogram"));
+    LONGS_EQUAL(0, used("answer"));
+}
+
 TEST(Kernel, AttributesComeFromSourceOnly)
 {
     cl_program from_text = built(source);
@@ -165,6 +201,7 @@ TEST(Kernel, BadRangesGetTheirCodes)
     cl_kernel store = kernel(program, "store", buffer(4), 1);
     const auto most =
         info<size_t>(clGetKernelWorkGroupInfo, store, device, CL_KERNEL_WORK_GROUP_SIZE);
+    LONGS_EQUAL(info<size_t>(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE), most);
     CL_EQUAL(CL_INVALID_WORK_DIMENSION, enqueue(store, {}));
     CL_EQUAL(CL_INVALID_WORK_DIMENSION, enqueue(store, {1, 1, 1, 1}));
     CL_EQUAL(CL_INVALID_WORK_GROUP_SIZE, enqueue(store, {10}, {4}));

@@ -177,6 +177,30 @@ TEST(Buffer, MappingsAreCountedAndEachIsUnmappedOnce)
     LONGS_EQUAL(0, info<cl_uint>(clGetMemObjectInfo, data, CL_MEM_MAP_COUNT));
 }
 
+TEST(Buffer, OneMadeOnSvmIsThatMemory)
+{
+    const size_t index = alignment / sizeof(int);
+    int *shared = static_cast<int *>(clSVMAlloc(context, CL_MEM_READ_WRITE, 2 * alignment, 0));
+    cl_mem whole = buffer(2 * alignment, CL_MEM_USE_HOST_PTR, shared);
+    cl_mem part = sub_buffer(whole, alignment, sizeof(int));
+    CHECK(info<cl_bool>(clGetMemObjectInfo, part, CL_MEM_USES_SVM_POINTER));
+    cl_program program = load("kernel void twice(global int *value) { *value *= 2; }");
+    cl_kernel by_pointer = kernel(program, "twice");
+    CL_OK(clSetKernelArgSVMPointer(by_pointer, 0, shared + index));
+
+    write<int>(part, {3});
+    CL_OK(clEnqueueMigrateMemObjects(queue, 1, &whole, 0, NO_EVENTS));
+    launch(by_pointer);
+    launch(kernel(program, "twice", part));
+    launch(by_pointer);
+    LONGS_EQUAL(24, read<int>(whole)[index]);
+    POINTERS_EQUAL(shared + index, map(part, CL_MAP_READ, 0, sizeof(int), nullptr));
+    LONGS_EQUAL(24, shared[index]);
+    CL_OK(clEnqueueUnmapMemObject(queue, part, shared + index, NO_EVENTS));
+    CL_OK(clFinish(queue));
+    clSVMFree(context, shared);
+}
+
 TEST(Buffer, AnotherContextsQueueCannotUseIt)
 {
     cl_command_queue foreign = queue_in(other_context());

@@ -62,8 +62,8 @@ def read_pytest(output: str, status: int) -> Outcomes:
     pattern = r"^\S*::(test_.*?) (PASSED|XPASS|SKIPPED|XFAIL|FAILED|ERROR)\b"
     outcomes: Outcomes = {}
     for name, word in re.findall(pattern, output, re.MULTILINE):
-        # The device's name and address are part of each case's.
-        name = re.sub(r"-?<(context factory for <)?pyopencl\.\w+ .*? at 0x\w+>+-?", "", name)
+        # The device's name is part of each case's.
+        name = re.sub(r"-?<(context factory for <)?pyopencl\.\w+ [^>]*>+-?", "", name)
         outcomes[name.removesuffix("[]")] = words.get(word, "fail")
     if status > 1 or not outcomes:
         outcomes[""] = "crash"

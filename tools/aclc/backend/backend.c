@@ -1,5 +1,7 @@
 #include "backend/program.h"
 
+#include <inttypes.h>
+
 typedef void step(aclc_program *program);
 
 /* Private arrays that unrolling turns into values need no room across barriers, and pointers that
@@ -66,6 +68,16 @@ static const char *kernel_attributes(const aclc_program *program)
     return aclc_join(lines, "");
 }
 
+static const char *private_memory(const aclc_program *program)
+{
+    aclc_texts lines = {0};
+    ACLC_FOR_EACH_KERNEL (kernel, program)
+        if (kernel->private_bytes)
+            ACLC_PUSH(lines, aclc_format("%s %" PRIu64 "\n", kernel->description.name,
+                                         kernel->private_bytes));
+    return aclc_join(lines, "");
+}
+
 static bool generate(aclc_program *program, aclc_code *code)
 {
     if (!take_steps(program, describing_steps, ACLC_COUNT(describing_steps)))
@@ -73,9 +85,12 @@ static bool generate(aclc_program *program, aclc_code *code)
     if (program->options->report)
         aclc_print_report(program);
     code->kernel_attributes = kernel_attributes(program);
-    return program->options->goal == ACLC_GOAL_EARLY_IMAGE ||
-           (take_steps(program, generating_steps, ACLC_COUNT(generating_steps)) &&
-            aclc_emit_shared_object(program, &code->shared_object));
+    if (program->options->goal == ACLC_GOAL_EARLY_IMAGE)
+        return true;
+    if (!take_steps(program, generating_steps, ACLC_COUNT(generating_steps)))
+        return false;
+    code->private_memory = private_memory(program);
+    return aclc_emit_shared_object(program, &code->shared_object);
 }
 
 bool aclc_generate(const aclc_linked *linked, const aclc_options *options, acl_design *design,

@@ -10,6 +10,7 @@ typedef struct aclc_code {
     acl_design *design;
     aclc_bytes shared_object;      /* empty for an early image */
     const char *kernel_attributes; /* a line for each kernel that has some */
+    const char *private_memory;    /* likewise; NULL for an early image */
 } aclc_code;
 
 /* `design` comes with the board's name and memories, and gains all but its hash. */

@@ -39,10 +39,22 @@ static uint32_t item_cost(LLVMValueRef item)
     return (uint32_t)total;
 }
 
+static uint64_t private_bytes(LLVMModuleRef module, LLVMValueRef item)
+{
+    uint64_t size = 0;
+    aclc_values instructions = aclc_instructions(item);
+    for (size_t i = 0; i < instructions.count; i++)
+        if (LLVMIsAAllocaInst(instructions.items[i]))
+            size += aclc_size_of(module, LLVMGetAllocatedType(instructions.items[i]));
+    return size;
+}
+
 void aclc_estimate_costs(aclc_program *program)
 {
-    ACLC_FOR_EACH_KERNEL (kernel, program)
+    ACLC_FOR_EACH_KERNEL (kernel, program) {
         kernel->entry.item_cost = item_cost(kernel->item);
+        kernel->private_bytes = private_bytes(program->module, kernel->item);
+    }
 }
 
 /* Allows for every result to be spilled. */

@@ -33,6 +33,8 @@ static LLVMValueRef unpack(const aclc_program *program, const aclc_kernel *kerne
         LLVMBuildMemCpy(builder, copy, 1, address, 1, aclc_i64(program, argument->size));
         return LLVMBuildPointerCast(builder, copy, type, "");
     }
+    if (argument->category == ACL_ARGUMENT_SAMPLER)
+        return LLVMConstNull(type);
     if (argument->address_space != ACL_ADDRESS_SPACE_LOCAL)
         return load_unaligned(program, type, address);
     LLVMValueRef offset = load_unaligned(program, program->i32, address);

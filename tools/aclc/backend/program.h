@@ -47,7 +47,8 @@ typedef struct aclc_kernel {
     acl_design_kernel description;
     acl_stub_kernel entry; /* all but the name and the function */
     const char *attributes;
-    LLVMValueRef source; /* until it is inlined */
+    uint64_t private_bytes; /* of one work-item's variables that stay in memory */
+    LLVMValueRef source;    /* until it is inlined */
     LLVMValueRef item;
     LLVMValueRef run;
     unsigned effects;

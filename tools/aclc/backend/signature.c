@@ -81,10 +81,13 @@ static void describe_local(const aclc_kernel *kernel, unsigned index, acl_design
         capacity ? (uint32_t)strtoul(capacity, NULL, 10) : ACL_STUB_LOCAL_MEMORY_SIZE;
 }
 
-static bool is_image_or_sampler(const acl_design_argument *argument, LLVMValueRef parameter)
+/* No sampler can be made, so only the program's other kernels can run. */
+static void describe_sampler(const aclc_kernel *kernel, acl_design_argument *argument)
 {
-    return aclc_is_pointer(parameter) && argument->type_qualifiers != ACL_QUALIFIER_PIPE &&
-           (argument->access != ACL_ACCESS_NONE || strcmp(argument->type_name, "sampler_t") == 0);
+    aclc_warning("kernel %s cannot be launched: '%s' is a sampler, and this device has none",
+                 kernel->description.name, argument->name);
+    argument->category = ACL_ARGUMENT_SAMPLER;
+    argument->size = sizeof(uint32_t);
 }
 
 static acl_design_argument describe_argument(const aclc_program *program, const aclc_kernel *kernel,
@@ -107,8 +110,12 @@ static acl_design_argument describe_argument(const aclc_program *program, const 
         argument.size = size > UINT32_MAX ? UINT32_MAX : (uint32_t)size;
         return argument;
     }
-    if (is_image_or_sampler(&argument, parameter))
-        aclc_error("kernel %s: '%s' is an image or a sampler, which this device does not support",
+    if (strcmp(argument.type_name, "sampler_t") == 0) {
+        describe_sampler(kernel, &argument);
+        return argument;
+    }
+    if (argument.access != ACL_ACCESS_NONE && argument.type_qualifiers != ACL_QUALIFIER_PIPE)
+        aclc_error("kernel %s: '%s' is an image, which this device does not support",
                    kernel->description.name, argument.name);
     argument.category = ACL_ARGUMENT_MEMORY_OBJECT;
     if (aclc_address_space(parameter) == ACLC_LOCAL)
