@@ -3,6 +3,7 @@
 #include "acl_process.h"
 #include "base/log.h"
 
+#include <acl/mmd.h>
 #include <stdio.h>
 #include <string.h>
 

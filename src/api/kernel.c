@@ -1,4 +1,5 @@
 /* Creating kernels, setting their arguments and launching them. */
+#include "acl_device.h"
 #include "acl_kernel.h"
 #include "api/api.h"
 #include "api/features.h"

@@ -1,5 +1,6 @@
 /* Coarse-grain shared virtual memory. It is host memory that the board can reach, so mapping and
  * migrating it only order commands. */
+#include "acl_device.h"
 #include "api/features.h"
 #include "api/memory.h"
 
