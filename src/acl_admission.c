@@ -152,6 +152,9 @@ void acl_admission_take_ready(acl_device *device)
     acl_scheduler *scheduler = &device->scheduler;
     for (acl_list *link; (link = acl_list_pop(&scheduler->ready));) {
         acl_event *event = ACL_CONTAINER(link, acl_event, stage_link);
+        if (!acl_list_empty(&scheduler->ready))
+            acl_event_prefetch_ahead(ACL_CONTAINER(scheduler->ready.next, acl_event, stage_link),
+                                     scheduler->ready.next);
         if (acl_event_status(event) <= CL_COMPLETE)
             acl_command_retire(event);
         else if (event->cancelled)

@@ -208,8 +208,14 @@ void acl_edge_deliver(acl_edge *edge)
 
 void acl_edges_resolve(acl_event *source, bool failed)
 {
-    for (acl_list *link; (link = acl_list_pop(&source->dependents));) {
+    while (!acl_list_empty(&source->dependents)) {
+        acl_list *link = source->dependents.next;
         acl_edge *edge = ACL_CONTAINER(link, acl_edge, link);
+        acl_list_prefetch_ahead(link, link);
+        acl_list_prefetch_ahead(link, &edge->target->device);
+        acl_list_prefetch_ahead(link, &edge->target->stage_link);
+        acl_list_prefetch_ahead(link, &edge->target->unmet);
+        acl_list_remove(link);
         edge->failed = failed;
         if (edge->target->device == source->device)
             acl_edge_deliver(edge);
@@ -230,6 +236,8 @@ static void leave_queue(acl_event *event)
     acl_queue *queue = event->queue;
     acl_event *next = acl_command_successor(event);
     const bool was_first = queue->commands.next == &event->queue_link;
+    if (next)
+        acl_event_prefetch_ahead(event, &event->queue_link);
     acl_list_remove(&event->queue_link);
     if (queue->barrier == event)
         queue->barrier = NULL;

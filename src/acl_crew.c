@@ -62,6 +62,9 @@ typedef struct watch {
 static acl_vigilance service_vigilance_needed(const acl_device *device)
 {
     const acl_vigilance needed = acl_vigilance_needed(device);
+    /* Once the device has been quiet for a while, the memory of a long queue is given back. */
+    if (needed == ACL_VIGILANCE_NONE && acl_pool_has_surplus(&device->event_pool))
+        return ACL_VIGILANCE_FALLBACK;
     const bool others_poll = needed == ACL_VIGILANCE_POLLING && device->progress.polling_waiters;
     return others_poll ? ACL_VIGILANCE_FALLBACK : needed;
 }
@@ -132,6 +135,9 @@ static void *service_thread(void *data)
         /* A job in `serve` drops the lock, so the dismissal may have come and gone. */
         const bool sleeps = nap > 0 && stays_on_duty(crew);
         acl_device_unlock(device);
+        if (acl_pool_has_surplus(&device->event_pool) &&
+            acl_now() - state.last_change >= FALLBACK_PERIOD)
+            acl_pool_trim(&device->event_pool, 1);
         if (sleeps)
             acl_bell_wait(&crew->service_bell, ticket, nap);
         pthread_mutex_lock(&device->lock);

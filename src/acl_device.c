@@ -81,7 +81,7 @@ static void close_board(acl_device *device)
     acl_device_memory_close(&device->memory);
     acl_image_release(device->found);
     device->found = NULL;
-    acl_pool_drain(&device->event_pool);
+    acl_pool_trim(&device->event_pool, 0);
 }
 
 /* The next two are called with `open_lock` held. */

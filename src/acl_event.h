@@ -102,4 +102,12 @@ static inline acl_edge *acl_event_edges(acl_event *event)
     return (acl_edge *)(void *)((char *)event + event->size) - event->edge_count;
 }
 
+/* For a walk along the list that `link`, a member of the event, is in. */
+static inline void acl_event_prefetch_ahead(const acl_event *event, const acl_list *link)
+{
+    const size_t cache_line = 64;
+    for (size_t offset = 0; offset < event->size; offset += cache_line)
+        acl_list_prefetch_ahead(link, (const char *)event + offset);
+}
+
 #endif

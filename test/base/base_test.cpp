@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <random>
 #include <string>
 #include <thread>
+#include <vector>
 
 extern "C" {
 #include "base/clock.h"
@@ -81,21 +83,28 @@ TEST(Base, WordsSortWithoutRepeatsOrEmptyLines)
     acl_words_free(&words);
 }
 
-TEST(Base, PoolBlocksOfEverySizeAreWholeAndApart)
+TEST(Base, PoolBlocksStayWholeAndApartAcrossManySlabs)
 {
     acl_pool pool;
     acl_pool_init(&pool);
-    for (size_t size = 16; size < 5000; size += 7) {
-        auto *first = static_cast<char *>(acl_pool_take(&pool, size));
-        auto *second = static_cast<char *>(acl_pool_take(&pool, size));
-        memset(first, 1, size);
-        memset(second, 2, size);
-        LONGS_EQUAL(size, std::count(first, first + size, 1));
-        acl_pool_give(&pool, first, size);
-        acl_pool_give(&pool, second, size);
+    std::mt19937 random(3);
+    std::vector<std::pair<char *, size_t>> blocks;
+    for (int round = 0; round < 3; round++) {
+        for (int i = 0; i < 8000; i++) {
+            const size_t size = i % 8 ? 2000 : 16 + random() % 3000;
+            blocks.emplace_back(static_cast<char *>(acl_pool_take(&pool, size)), size);
+            memset(blocks.back().first, static_cast<char>(i), size);
+        }
+        std::shuffle(blocks.begin(), blocks.end(), random);
+        for (; blocks.size() > (round == 0 ? 4000U : 0U); blocks.pop_back()) {
+            const auto [block, size] = blocks.back();
+            CHECK(memcmp(block, block + 1, size - 1) == 0);
+            acl_pool_give(&pool, block, size);
+        }
     }
-    acl_pool_drain(&pool);
-    LONGS_EQUAL(0, pool.kept_bytes);
+    acl_pool_trim(&pool, 0);
+    for (const acl_pool_class &size_class : pool.classes)
+        CHECK(acl_list_empty(&size_class.open) && size_class.empty_count == 0);
 }
 
 TEST(Base, BellLosesNoRing)

@@ -30,3 +30,8 @@ bool program_is_planned(cl_device_id device, cl_program program)
 {
     return occupies(device, program, &device->residency.planned);
 }
+
+bool keeps_surplus_memory(cl_device_id device)
+{
+    return acl_pool_has_surplus(&device->event_pool);
+}

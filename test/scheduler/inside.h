@@ -14,6 +14,7 @@ extern "C" {
 void observe_operations(cl_device_id device, acl_device_op_observer observer, void *data);
 bool program_is_loaded(cl_device_id device, cl_program program);
 bool program_is_planned(cl_device_id device, cl_program program);
+bool keeps_surplus_memory(cl_device_id device);
 
 #ifdef __cplusplus
 }

@@ -251,3 +251,14 @@ TEST(acl_kernel_reprogram_scheduler, IndependentLaunchesOfTwoImagesAreGrouped)
     CL_OK(clFinish(unordered));
     LONGS_EQUAL(2, board.programmings);
 }
+
+TEST(acl_kernel_reprogram_scheduler, MemoryOfALongQueueIsGivenBackWithNoFurtherCall)
+{
+    open();
+    cl_event gate = user_event();
+    for (int i = 0; i < 20000; i++)
+        CL_OK(clEnqueueMarkerWithWaitList(queue, 1, &gate, nullptr));
+    CL_OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    CL_OK(clFinish(queue));
+    EVENTUALLY(!keeps_surplus_memory(device));
+}
