@@ -10,7 +10,7 @@ target_link_libraries(mmd_flawed PRIVATE -Wl,--no-as-needed acl_mmd_stub ${CMAKE
 
 acl_add_test(aclctl_test
   SOURCES tool.cpp command_line_test.cpp file_test.cpp report_test.cpp board_test.cpp
-          check_mmd_test.cpp
+          check_mmd_test.cpp damaged_image_test.cpp
   LIBRARIES acl_test_support acl_formats ${ACL_CJSON_LIBRARY})
 target_compile_definitions(aclctl_test PRIVATE FLAWED_LIBRARY="$<TARGET_FILE:mmd_flawed>"
                                                STUB_LIBRARY="$<TARGET_FILE:acl_mmd_stub>")

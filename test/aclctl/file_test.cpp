@@ -171,7 +171,7 @@ TEST(Binedit, EditsKeepTheOtherSectionsAndTheirOrder)
         set_section("image", name, name + name);
     write_file("new", "changed");
     SAYS(1, "already", aocl("binedit", "image", "add", "b", "new"));
-    SAYS(3, "section d", aocl("binedit", "image", "update", "d", "new"));
+    SAYS(3, "no d section", aocl("binedit", "image", "update", "d", "new"));
     SAYS(0, "", aocl("binedit", "image", "update", "b", "new"));
     SAYS(0, "", aocl("binedit", "image", "remove", "a"));
     SAYS(0, "", aocl("binedit", "image", "add", "d", "new"));
