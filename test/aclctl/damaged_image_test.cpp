@@ -74,34 +74,32 @@ class Damager
 
 } // namespace
 
-TEST_GROUP_BASE(DamagedImage, ToolTest)
-{
+TEST_GROUP_BASE(DamagedImage, ToolTest){
     /* Returns the first error, having released all it made. */
-    cl_int run(const string &image, cl_mem out)
-    {
+    cl_int run(const string &image, cl_mem out){
         const auto *bytes = reinterpret_cast<const unsigned char *>(image.data());
-        const size_t size = image.size();
-        cl_int code = CL_SUCCESS;
-        cl_program program =
-            clCreateProgramWithBinary(context, 1, &device, &size, &bytes, nullptr, &code);
-        if (!program) {
-            CL_EQUAL(CL_INVALID_BINARY, code);
-            return code;
-        }
-        cl_kernel count = clCreateKernel(program, "count", &code);
-        cl_event done = nullptr;
-        if (count && (code = clSetKernelArg(count, 0, sizeof out, &out)) == CL_SUCCESS)
-            code = clEnqueueTask(queue, count, 0, nullptr, &done);
-        if (done) {
-            code = clWaitForEvents(1, &done);
-            CL_OK(clReleaseEvent(done));
-        }
-        if (count)
-            CL_OK(clReleaseKernel(count));
-        CL_OK(clReleaseProgram(program));
-        return code;
-    }
-};
+const size_t size = image.size();
+cl_int code = CL_SUCCESS;
+cl_program program = clCreateProgramWithBinary(context, 1, &device, &size, &bytes, nullptr, &code);
+if (!program) {
+    CL_EQUAL(CL_INVALID_BINARY, code);
+    return code;
+}
+cl_kernel count = clCreateKernel(program, "count", &code);
+cl_event done = nullptr;
+if (count && (code = clSetKernelArg(count, 0, sizeof out, &out)) == CL_SUCCESS)
+    code = clEnqueueTask(queue, count, 0, nullptr, &done);
+if (done) {
+    code = clWaitForEvents(1, &done);
+    CL_OK(clReleaseEvent(done));
+}
+if (count)
+    CL_OK(clReleaseKernel(count));
+CL_OK(clReleaseProgram(program));
+return code;
+}
+}
+;
 
 TEST(DamagedImage, RuntimeRefusesItOrRunsItRightly)
 {
