@@ -183,6 +183,15 @@ bool acl_globals_save(acl_tenant *tenant, bool preserve, acl_error *error)
     return true;
 }
 
+static bool restore_pointer(const acl_tenant *tenant, size_t index, acl_error *error)
+{
+    const acl_saved_global *saved = &tenant->saved_globals[index];
+    if (!saved->allocation || atomic_load(&saved->allocation->freed))
+        return true;
+    const uintptr_t pointer = (uintptr_t)saved->pointer;
+    return acl_board_write_global(tenant->device->board, index, 0, &pointer, sizeof pointer, error);
+}
+
 static bool restore_value(const acl_tenant *tenant, size_t index, acl_error *error)
 {
     const acl_saved_global *saved = &tenant->saved_globals[index];
@@ -190,10 +199,7 @@ static bool restore_value(const acl_tenant *tenant, size_t index, acl_error *err
     if (saved->value)
         return acl_board_write_global(board, index, 0, saved->value,
                                       tenant->design->globals[index].size, error);
-    if (!saved->allocation || atomic_load(&saved->allocation->freed))
-        return true;
-    const uintptr_t pointer = (uintptr_t)saved->pointer;
-    return acl_board_write_global(board, index, 0, &pointer, sizeof pointer, error);
+    return restore_pointer(tenant, index, error);
 }
 
 bool acl_globals_restore(acl_tenant *tenant, acl_error *error)
@@ -205,6 +211,20 @@ bool acl_globals_restore(acl_tenant *tenant, acl_error *error)
     }
     drop_values(tenant);
     return true;
+}
+
+bool acl_globals_restore_after_reset(acl_device *device, acl_error *error)
+{
+    acl_tenant *tenant = acl_tenant_find(device, device->residency.loaded.tenant_id);
+    bool restored = true;
+    for (size_t i = 0; tenant && restored && i < tenant->design->global_count; i++) {
+        const acl_design_global *global = &tenant->design->globals[i];
+        restored = acl_design_global_is_stateful(tenant->design, global) ||
+                   restore_pointer(tenant, i, error) ||
+                   acl_error_prefix(error, "cannot restore device global %s", global->name);
+    }
+    acl_tenant_release(tenant);
+    return restored;
 }
 
 void acl_globals_forget(acl_tenant *tenant)

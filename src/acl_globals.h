@@ -31,6 +31,8 @@ typedef struct acl_saved_global {
 bool acl_globals_save(acl_tenant *tenant, bool preserve, acl_error *error);
 /* After the tenant's image has been programmed. */
 bool acl_globals_restore(acl_tenant *tenant, acl_error *error);
+/* After a reset of the device's kernels, which has the same right to the board. */
+bool acl_globals_restore_after_reset(acl_device *device, acl_error *error);
 void acl_globals_forget(acl_tenant *tenant);
 
 #endif

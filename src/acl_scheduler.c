@@ -4,6 +4,7 @@
 #include "acl_command.h"
 #include "acl_context.h"
 #include "acl_device.h"
+#include "acl_globals.h"
 #include "acl_host_pipe.h"
 #include "acl_kernel_slot.h"
 #include "acl_narration.h"
@@ -142,7 +143,10 @@ void acl_scheduler_mark_running(acl_device *device, acl_device_op *op)
 static cl_int do_job(acl_device *device, const acl_device_op *op, acl_error *error)
 {
     if (op->kind == ACL_DEVICE_OP_RESET)
-        return acl_board_reset(device->board, error) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+        return acl_board_reset(device->board, error) &&
+                       acl_globals_restore_after_reset(device, error)
+                   ? CL_SUCCESS
+                   : CL_OUT_OF_RESOURCES;
     if (op->kind == ACL_DEVICE_OP_PRINTF)
         return acl_kernel_slot_drain(op, error) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
     if (acl_device_op_replaces_image(op))

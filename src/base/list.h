@@ -15,9 +15,11 @@ typedef struct acl_list {
     ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 
 /* The body may remove `link`, but no other entry. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `link` is a name that it declares
 #define ACL_LIST_FOR_EACH(link, head)                                                              \
     for (acl_list *link = (head)->next, *link##_next = link->next; link != (head);                 \
          link = link##_next, link##_next = link->next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline void acl_list_init(acl_list *list)
 {

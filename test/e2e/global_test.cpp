@@ -188,6 +188,17 @@ TEST(Globals, PointerToUsmIsWrittenAgainWhenTheImageReturns)
     }
 }
 
+TEST(Globals, PointerToUsmIsWrittenAgainAfterAReset)
+{
+    open();
+    program = design("globals", "-DMODE=\"reset\"");
+    int *target = device_ints(1);
+    copy_in(target, {10});
+    write_global(program, "pointer", target);
+    CL_OK(CL_EXT(clResetKernelsIntelFPGA)(context, 0, nullptr));
+    LONGS_EQUAL(11, follow_pointer());
+}
+
 TEST(Globals, PointerToFreedUsmIsNotWrittenAgain)
 {
     start();
