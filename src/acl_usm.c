@@ -157,6 +157,11 @@ static void await_last_use(acl_context *context, const acl_mem *mem)
             acl_bell_wait(&table->released, ticket, BLOCKING_FREE_PATIENCE);
     }
     atomic_fetch_sub(&table->blocking_frees, 1);
+    /* A command lets go of its memory just before its event ends, both under its device's lock. */
+    for (size_t i = 0; i < context->device_count; i++) {
+        acl_device_lock(context->devices[i]);
+        acl_device_unlock(context->devices[i]);
+    }
 }
 
 cl_int acl_usm_free(acl_context *context, void *pointer, bool blocking)
