@@ -31,7 +31,8 @@ TEST(Description, ArgumentsOfEveryKind)
         uint32_t size;
         uint32_t qualifiers;
     } expected[] = {
-        {"in", "float4*", ACL_ADDRESS_SPACE_GLOBAL, 8, ACL_QUALIFIER_CONST | ACL_QUALIFIER_RESTRICT},
+        {"in", "float4*", ACL_ADDRESS_SPACE_GLOBAL, 8,
+         ACL_QUALIFIER_CONST | ACL_QUALIFIER_RESTRICT},
         {"table", "int*", ACL_ADDRESS_SPACE_CONSTANT, 8, ACL_QUALIFIER_CONST},
         {"out", "uint*", ACL_ADDRESS_SPACE_GLOBAL, 8, ACL_QUALIFIER_VOLATILE},
         {"scratch", "int*", ACL_ADDRESS_SPACE_LOCAL, 4, 0},

@@ -66,8 +66,9 @@ TEST(Dialect, OrdinaryNamesAreLeftAlone)
             io->channel = host_access(implement_in_csr + blocking + io->autorun + numbanks);
         })";
     STRCMP_EQUAL("", log_of(names).c_str());
-    STRCMP_EQUAL("", log_of(channels + "global int g __attribute__((init_mode(\"reset\")));" + names)
-                         .c_str());
+    STRCMP_EQUAL(
+        "",
+        log_of(channels + "global int g __attribute__((init_mode(\"reset\")));" + names).c_str());
     log_of("typedef int channel; constant channel one = 1;\n"
            "int read_channel_intel(channel c) { return c; }\n"
            "kernel void k(global channel *c) { *c = read_channel_intel(one); }");
@@ -100,11 +101,11 @@ TEST(Dialect, ChannelsOfEveryShapeUnderBothNames)
 
 TEST(Dialect, BadAttributesAreRefusedWithTheirLine)
 {
-    const std::string log = refusal_of(
-        "global int a __attribute__((host_access(\"sometimes\")));\n"
-        "global int b __attribute__((init_mode(1)));\n"
-        "__attribute__((max_global_work_dim(4))) kernel void k(void) {}\n" +
-        channels + "channel int c __attribute__((depth(-1)));\n");
+    const std::string log =
+        refusal_of("global int a __attribute__((host_access(\"sometimes\")));\n"
+                   "global int b __attribute__((init_mode(1)));\n"
+                   "__attribute__((max_global_work_dim(4))) kernel void k(void) {}\n" +
+                   channels + "channel int c __attribute__((depth(-1)));\n");
     LOG_HAS("refused.cl:1: host_access takes one of these in quotes: read, write", log);
     LOG_HAS("refused.cl:2: init_mode takes", log);
     LOG_HAS("refused.cl:3: max_global_work_dim takes a number from 0 to 3", log);
@@ -148,8 +149,9 @@ TEST(Dialect, LimitsAreNamed)
 {
     LOG_HAS("65536 channels", refusal_of(channels + "channel int many[1000][1000];"));
     LOG_HAS("1 GiB", refusal_of("global char huge[1L << 31];"));
-    LOG_HAS("1 GiB of local", refusal_of("kernel void k(global int *a)"
-                                         "{ local int b[1L << 30]; b[a[0]] = 1; a[0] = b[a[1]]; }"));
+    LOG_HAS("1 GiB of local",
+            refusal_of("kernel void k(global int *a)"
+                       "{ local int b[1L << 30]; b[a[0]] = 1; a[0] = b[a[1]]; }"));
     LOG_HAS("1 GiB of private", refusal_of("kernel void k(global int *a)"
                                            "{ int b[1L << 29]; b[a[0]] = 1; a[0] = b[a[1]]; }"));
 }

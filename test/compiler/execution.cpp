@@ -36,8 +36,9 @@ TEST(Execution, IdsAndSizesInEveryDimension)
     for (size_t item = 0; item < 72; item++) {
         const size_t id[] = {item % 6, item / 6 % 4, item / 24, 0};
         for (size_t d = 0; d < 4; d++)
-            expected.insert(expected.end(), {offset[d] + id[d], id[d] % local[d], id[d] / local[d],
-                                             global[d], local[d], global[d] / local[d], offset[d], 3});
+            expected.insert(expected.end(),
+                            {offset[d] + id[d], id[d] % local[d], id[d] / local[d], global[d],
+                             local[d], global[d] / local[d], offset[d], 3});
     }
     CHECK(expected == read<cl_ulong>(out));
 }
@@ -164,7 +165,8 @@ TEST(Execution, NestedHelpersDoNotMultiply)
     }
     open();
     cl_mem out = buffer(2 * sizeof(cl_int));
-    launch(kernel(load(source + "kernel void k(global uint *a, uint x) { a[get_global_id(0)] = f40(x); }"),
+    launch(kernel(load(source +
+                       "kernel void k(global uint *a, uint x) { a[get_global_id(0)] = f40(x); }"),
                   "k", out, 123456789U),
            2);
     cl_int x = 123456789;
@@ -209,7 +211,7 @@ TEST(Execution, PipeArgumentsOfOneNameAreJoined)
                 *sum += value;
             }
         })");
-    cl_mem link = own(clCreatePipe(context, 0, sizeof(cl_int), 2, nullptr, nullptr));
+    cl_mem link = nullptr;
     cl_mem sum = buffer_of<cl_int>({0});
     launch(kernel(program, "take", link, sum));
     launch(kernel(program, "give", link));
@@ -242,6 +244,21 @@ TEST(Execution, EveryKindOfEndlessKernelEndsAtAReset)
         LONGS_EQUAL_TEXT(CL_RUNNING, status_of(running), name);
         CL_OK(reset(context, 1, &device));
         wait_until([&] { return status_of(running) < 0; });
+    }
+}
+
+TEST(Execution, LoopsOfASingleItemStayInOrder)
+{
+    open();
+    cl_program program = load(R"(
+        #define CARRY (global int *a, int n, int step) { for (int i = 0; i < n; i++) a[i + step] = a[i] + 1; }
+        __attribute__((max_global_work_dim(0))) kernel void task CARRY
+        __attribute__((reqd_work_group_size(1, 1, 1))) kernel void required CARRY
+        kernel void plain CARRY)");
+    for (const char *name : {"task", "required", "plain"}) {
+        cl_mem values = buffer_of(Ints(257));
+        launch(kernel(program, name, values, 256, 1));
+        LONGS_EQUAL_TEXT(256, read<cl_int>(values)[256], name);
     }
 }
 

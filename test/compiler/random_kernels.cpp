@@ -21,7 +21,14 @@ struct Item {
 };
 using Items = std::vector<Item *>;
 
-enum Kind { ASSIGN, STORE, LOAD, EXCHANGE, BRANCH, LOOP };
+enum Kind {
+    ASSIGN,
+    STORE,
+    LOAD,
+    EXCHANGE,
+    BRANCH,
+    LOOP
+};
 
 struct Statement {
     Kind kind;
@@ -108,7 +115,8 @@ std::string kernel_text(const std::string &name, const Block &body)
         uint me = get_local_id(0), n = get_local_size(0), array[ARRAY] = {0};
         uint v0 = seed, v1 = get_group_id(0), v2 = n;
         uint v3 = get_global_id(0), v4 = 0, v5 = seed, v6 = me * me, v7 = me;
-        )" + text_of(body) +
+        )" +
+           text_of(body) +
            "vstore8((uint8)(v0, v1, v2, v3, v4, v5, v6, v7), get_global_id(0), out);\n}\n";
 }
 
@@ -189,8 +197,8 @@ TEST(RandomKernels, AgreeWithAnInterpreter)
 {
     const char *chosen = getenv("ACL_TEST_SEED");
     Generator generator(chosen ? strtoul(chosen, nullptr, 10) : 1);
-    std::string source = "#define WAIT barrier(CLK_LOCAL_MEM_FENCE)\n#define ARRAY " +
-                         std::to_string(ARRAY) + "\n";
+    std::string source =
+        "#define WAIT barrier(CLK_LOCAL_MEM_FENCE)\n#define ARRAY " + std::to_string(ARRAY) + "\n";
     std::vector<Block> bodies;
     for (unsigned i = 0; i < KERNELS; i++) {
         bodies.push_back(generator.block(0, true));

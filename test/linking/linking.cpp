@@ -179,8 +179,8 @@ TEST(Linking, DamagedObjectsAreRefusedByName)
         write_file("cut.aoco", whole.substr(0, length));
         LOG_HAS("cut.aoco", refusal("cut.aoco"));
     }
-    for (const auto &[offset, reason] : {std::pair{0, "no header"}, std::pair{8, "format version"},
-                                         std::pair{200, "checksum"}}) {
+    for (const auto &[offset, reason] :
+         {std::pair{0, "no header"}, std::pair{8, "format version"}, std::pair{200, "checksum"}}) {
         std::string changed = whole;
         changed[code + offset] ^= 2;
         write_file("changed.aoco", changed);

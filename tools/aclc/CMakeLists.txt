@@ -26,6 +26,6 @@ add_dependencies(aclc aclc_builtins)
 add_custom_command(TARGET aclc POST_BUILD
                    COMMAND ${CMAKE_COMMAND} -E create_symlink aclc $<TARGET_FILE_DIR:aclc>/aoc)
 
-foreach(header aclc_channels.h aclc_prelude.h ihc_apint.h)
+foreach(header aclc_rewritten.h aclc_prelude.h ihc_apint.h)
   configure_file(include/${header} ${ACL_SHARE_DIR}/include/${header} COPYONLY)
 endforeach()

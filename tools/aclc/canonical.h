@@ -92,8 +92,10 @@ enum aclc_address_space {
 #define ACLC_BUFFER_LOCATION "buffer_location"       /* a memory's name, or its id or index */
 #define ACLC_LOCAL_MEM_SIZE "local_mem_size"         /* bytes */
 #define ACLC_HOST_ACCESSIBLE "intel_host_accessible" /* flag, on a `pipe` argument */
-#define ACLC_TYPE_NAME "type_name" /* in place of kernel_arg_type */
 #define ACLC_BLOCKING "blocking"                     /* flag, on a `pipe` argument */
+/* The real type of a struct that is declared as bytes. Its name then has the prefix. */
+#define ACLC_TYPE_NAME "type_name"
+#define ACLC_DISGUISE_PREFIX "__acl_bytes_"
 
 /* Setting a key again replaces its value. Texts that are returned live as long as the context; an
  * absent property gives NULL. */

@@ -12,7 +12,8 @@ static void simplify(aclc_program *program)
         aclc_run_passes(program, "function(simplifycfg)");
     else
         aclc_run_passes(program, "function(early-cse,instcombine,simplifycfg,"
-                                 "loop(loop-rotate,indvars,loop-unroll-full),"
+                                 "loop(loop-rotate,indvars),"
+                                 "loop-unroll<O3;no-partial;no-peeling;no-runtime>,"
                                  "sroa,early-cse,instcombine,simplifycfg)");
 }
 

@@ -72,6 +72,37 @@ bool aclc_closes_loop(const aclc_node *node)
     return false;
 }
 
+/* Walks back from the end of a loop to its start. */
+static void add_loop(aclc_map *blocks, aclc_node *end, const aclc_node *start)
+{
+    aclc_nodes members = {0};
+    aclc_map seen = {0};
+    ACLC_PUSH(members, end);
+    aclc_map_add(&seen, end);
+    for (size_t i = 0; i < members.count; i++) {
+        const aclc_node *node = members.items[i];
+        aclc_map_add(blocks, node->block);
+        for (size_t j = 0; node != start && j < node->predecessors.count; j++) {
+            aclc_node *previous = node->predecessors.items[j];
+            if (previous->index >= start->index && aclc_map_add(&seen, previous))
+                ACLC_PUSH(members, previous);
+        }
+    }
+}
+
+aclc_map aclc_blocks_in_loops(LLVMValueRef function)
+{
+    aclc_map blocks = {0};
+    aclc_flow flow = aclc_flow_of(function);
+    for (size_t i = 0; i < flow.nodes.count; i++) {
+        aclc_node *node = flow.nodes.items[i];
+        for (size_t j = 0; j < node->successors.count; j++)
+            if (node->successors.items[j]->index <= node->index)
+                add_loop(&blocks, node, node->successors.items[j]);
+    }
+    return blocks;
+}
+
 /* Nodes are named by their rank in a post-order of the reversed graph, whose root is an imagined
  * exit after all returns. This is the iterative method of Cooper, Harvey and Kennedy. */
 typedef struct dominance {

@@ -30,6 +30,8 @@ aclc_flow aclc_flow_of(LLVMValueRef function);
 /* NULL for a block that cannot be reached. */
 aclc_node *aclc_node_of(const aclc_flow *flow, LLVMBasicBlockRef block);
 bool aclc_closes_loop(const aclc_node *node);
+/* The set of those blocks that are part of a loop. */
+aclc_map aclc_blocks_in_loops(LLVMValueRef function);
 /* For each node, the first that every path from it to a return passes; NULL if there is none. */
 aclc_node **aclc_post_dominators(const aclc_flow *flow);
 

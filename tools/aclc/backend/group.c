@@ -1,6 +1,7 @@
 /* Gives each kernel its entry point: for each stretch between barriers, loops over the work-items
  * around a copy of the item function. */
 #include "backend/emit.h"
+#include "backend/flow.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/IRReader.h>
@@ -30,11 +31,13 @@ static LLVMValueRef new_access_group(LLVMContextRef context)
 }
 
 /* Items share the stack, so their accesses to it must stay in order. Between barriers, nothing
- * orders their other plain accesses. */
+ * orders their other plain accesses. Those in the kernel's own loops are left out: the loop over
+ * items cannot vectorise then, and LLVM may hand its hints to such a loop when it removes it. */
 static void mark_independent_accesses(const group *loops)
 {
     unsigned kind = aclc_metadata_kind(loops->program->context, "llvm.access.group");
     aclc_values instructions = aclc_instructions(loops->kernel->item);
+    aclc_map in_loops = aclc_blocks_in_loops(loops->kernel->item);
     bool uses_stack = false;
     for (size_t i = 0; i < instructions.count; i++)
         uses_stack |= LLVMIsAAllocaInst(instructions.items[i]) != NULL;
@@ -42,7 +45,8 @@ static void mark_independent_accesses(const group *loops)
         LLVMValueRef access = instructions.items[i];
         bool is_store = LLVMIsAStoreInst(access);
         if ((!is_store && !LLVMIsALoadInst(access)) || LLVMGetVolatile(access) ||
-            LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic)
+            LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic ||
+            aclc_map_get(&in_loops, LLVMGetInstructionParent(access)))
             continue;
         unsigned space = aclc_address_space(LLVMGetOperand(access, is_store));
         if (!uses_stack || (space != ACLC_PRIVATE && space != ACLC_GENERIC))
@@ -62,15 +66,13 @@ static void describe_loop(const group *loops, LLVMValueRef branch, unsigned dime
     const aclc_program *program = loops->program;
     const acl_design_kernel *description = &loops->kernel->description;
     LLVMMetadataRef self = LLVMTemporaryMDNode(program->context, NULL, 0);
-    LLVMMetadataRef hints[5] = {self, loop_hint(program, "llvm.loop.unroll.disable", NULL)};
+    LLVMMetadataRef hints[4] = {self, loop_hint(program, "llvm.loop.unroll.disable", NULL)};
     size_t count = 2;
     if (dimension == 0)
         hints[count++] = loop_hint(program, "llvm.loop.parallel_accesses", loops->accesses);
     /* A group's row is often just one vector long. */
     if (!description->work_group_invariant)
         hints[count++] = loop_hint(program, "llvm.loop.interleave.count", aclc_i32(program, 1));
-    if (acl_design_work_group_limit(description) <= ACL_STUB_MAX_WORK_GROUP_SIZE)
-        hints[count++] = loop_hint(program, ACLC_BOUNDED_LOOP, NULL);
     LLVMMetadataRef loop = LLVMMDNodeInContext2(program->context, hints, count);
     LLVMMetadataReplaceAllUsesWith(self, loop);
     LLVMSetMetadata(branch, aclc_metadata_kind(program->context, "llvm.loop"),
@@ -91,22 +93,33 @@ static void emit_item(group *loops)
     LLVMBuildStore(builder, next, loops->next_state);
 }
 
+static void emit_loops(group *loops, unsigned dimension);
+
+static void emit_body(group *loops, unsigned dimension, LLVMValueRef id)
+{
+    loops->arguments[ACLC_PARAMETER_LOCAL_ID + dimension] = id;
+    if (dimension)
+        emit_loops(loops, dimension - 1);
+    else
+        emit_item(loops);
+}
+
 /* No range is empty, so each loop tests at its end. */
 static void emit_loops(group *loops, unsigned dimension)
 {
     const aclc_program *program = loops->program;
     LLVMBuilderRef builder = program->builder;
+    if (loops->end[dimension] == aclc_i64(program, 1)) {
+        emit_body(loops, dimension, loops->first[dimension]);
+        return;
+    }
     LLVMBasicBlockRef from = LLVMGetInsertBlock(builder);
     LLVMBasicBlockRef body = aclc_append_block(program, loops->kernel->run);
     LLVMBuildBr(builder, body);
     LLVMPositionBuilderAtEnd(builder, body);
     LLVMValueRef id = LLVMBuildPhi(builder, program->i64, "");
     LLVMAddIncoming(id, &loops->first[dimension], &from, 1);
-    loops->arguments[ACLC_PARAMETER_LOCAL_ID + dimension] = id;
-    if (dimension)
-        emit_loops(loops, dimension - 1);
-    else
-        emit_item(loops);
+    emit_body(loops, dimension, id);
 
     LLVMValueRef next = LLVMBuildNSWAdd(builder, id, aclc_i64(program, 1), "");
     from = LLVMGetInsertBlock(builder);
@@ -137,7 +150,8 @@ static void emit_bounds(group *loops)
     const aclc_kernel *kernel = loops->kernel;
     for (unsigned i = 0; i < 3; i++) {
         loops->first[i] = aclc_i64(program, 0);
-        if (i >= kernel->description.max_global_work_dimensions) {
+        if (i >= kernel->description.max_global_work_dimensions ||
+            acl_design_work_group_limit(&kernel->description) == 1) {
             loops->end[i] = aclc_i64(program, 1);
         } else if (kernel->entry.flags & ACL_STUB_KERNEL_DIVISIBLE) {
             loops->first[i] = aclc_emit_work_size(program, ACLC_WORK_FIELD(first_item), i);

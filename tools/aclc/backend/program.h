@@ -125,7 +125,6 @@ void aclc_estimate_stacks(aclc_program *program);
 void aclc_cut_at_barriers(aclc_program *program);
 /* group.c: the entry points, which loop over work-items. */
 void aclc_add_group_functions(aclc_program *program);
-#define ACLC_BOUNDED_LOOP "acl.loop.bounded"
 /* stop.c: lets a reset end any loop. Runs on optimised code, so as not to hinder vectorising. */
 void aclc_add_stop_checks(aclc_program *program);
 /* table.c: the symbol that the board looks up. */

@@ -2,24 +2,7 @@
 #include "backend/emit.h"
 #include "backend/flow.h"
 
-#include <string.h>
-
 #define SHORT_LOOP 1024 /* iterations */
-
-static bool is_marked_bounded(LLVMValueRef branch)
-{
-    LLVMValueRef loop =
-        LLVMGetMetadata(branch, aclc_metadata_kind(aclc_context_of(branch), "llvm.loop"));
-    aclc_values hints = loop ? aclc_node_operands(loop) : (aclc_values){0};
-    for (size_t i = 1; i < hints.count; i++) {
-        if (!hints.items[i] || !LLVMIsAMDNode(hints.items[i]))
-            continue;
-        aclc_values parts = aclc_node_operands(hints.items[i]);
-        if (parts.count == 1 && strcmp(aclc_metadata_text(parts.items[0]), ACLC_BOUNDED_LOOP) == 0)
-            return true;
-    }
-    return false;
-}
 
 static bool is_small_number(LLVMValueRef value)
 {
@@ -56,14 +39,9 @@ static bool is_short_count(LLVMValueRef branch)
 static bool needs_check(const aclc_node *node)
 {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(node->block);
-    if (!aclc_closes_loop(node))
-        return false;
-    size_t ways_back = 0;
-    for (size_t i = 0; i < node->successors.count; i++)
-        ways_back += node->successors.items[i]->index <= node->index;
-    return ways_back > 1 ||
-           !(is_marked_bounded(branch) ||
-             (is_short_count(branch) && LLVMGetSuccessor(branch, 1) == node->block));
+    return aclc_closes_loop(node) &&
+           !(is_short_count(branch) && LLVMGetSuccessor(branch, 1) == node->block &&
+             node->successors.items[0]->index > node->index);
 }
 
 static void check_before(const aclc_program *program, LLVMValueRef instruction, LLVMValueRef flag,

@@ -23,7 +23,7 @@ bool aclc_print_build_id(void)
         "/proc/self/exe",
         aclc_data_path("builtins.bc"),
         aclc_data_path("include/aclc_prelude.h"),
-        aclc_data_path("include/aclc_channels.h"),
+        aclc_data_path("include/aclc_rewritten.h"),
         aclc_data_path("include/ihc_apint.h"),
     };
     const char *summary = aclc_format("%s %u", LLVM_VERSION_STRING, acl_stub_cpu_level());

@@ -23,7 +23,7 @@ typedef struct attribute {
     int64_t most;
     const char *implied; /* the value if none is given */
     const char *key;     /* if it is not the name */
-    bool spaces; /* are allowed in the word */
+    bool spaces;         /* are allowed in the word */
 } attribute;
 
 #define FLAG .most_numbers = 1, .most = 1, .implied = "1"

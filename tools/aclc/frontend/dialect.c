@@ -48,7 +48,7 @@ static const char *const other_extensions[] = {"cl_intel_fpga_host_pipe",
                                                "cl_intel_arbitrary_precision_integers",
                                                "cl_altera_arbitrary_precision_integers"};
 
-/* The replacements are defined in aclc_channels.h. */
+/* The replacements are defined in aclc_rewritten.h. */
 static const struct {
     const char *name;
     const char *replacement;
@@ -90,7 +90,8 @@ static void rewrite_pragma(rewriter *rewrite, aclc_token *token)
     /* A factor may name a macro, which is not expanded here and is gone afterwards. It is only a
      * hint, and this is no reason to rewrite a source, unless it is the 0 that clang refuses. */
     if (aclc_token_is(&words.items[1], "unroll") || aclc_token_is(&words.items[1], "clang")) {
-        bool has_factor = aclc_token_is(&words.items[1], "unroll") || aclc_token_is(&words.items[2], "loop");
+        bool has_factor =
+            aclc_token_is(&words.items[1], "unroll") || aclc_token_is(&words.items[2], "loop");
         rewrite->found.rewritten |= has_factor && aclc_token_is(&words.items[2], "0");
         if (has_factor)
             token->text = " ";
@@ -192,8 +193,9 @@ static void rewrite_keywords(rewriter *rewrite)
 {
     for (size_t i = 0; i < rewrite->tokens.count; i++) {
         aclc_token *token = &rewrite->tokens.items[i];
-        if (aclc_token_is(token, "channel") && rewrite->channels_enabled && is_at_file_scope(token) &&
-            after(token)->kind == ACLC_TOKEN_WORD && starts_declaration(token)) {
+        if (aclc_token_is(token, "channel") && rewrite->channels_enabled &&
+            is_at_file_scope(token) && after(token)->kind == ACLC_TOKEN_WORD &&
+            starts_declaration(token)) {
             replace(rewrite, token,
                     "__attribute__((annotate(\"" ACLC_ANNOTATION_PREFIX ACLC_CHANNEL
                     "\"))) __global");
@@ -215,7 +217,8 @@ aclc_dialect aclc_rewrite_dialect(aclc_tokens tokens)
             rewrite_pragma(&rewrite, &tokens.items[i]);
     rewrite_keywords(&rewrite);
     for (size_t i = 0; i < tokens.count; i++)
-        if (aclc_token_is(&tokens.items[i], "__attribute__") || aclc_token_is(&tokens.items[i], "__attribute"))
+        if (aclc_token_is(&tokens.items[i], "__attribute__") ||
+            aclc_token_is(&tokens.items[i], "__attribute"))
             rewrite_attributes(&rewrite, &tokens.items[i]);
     return rewrite.found;
 }

@@ -47,7 +47,7 @@ static void add_preprocessor_flags(aclc_texts *command, const clang_job *job)
     const char *headers = aclc_data_path("include");
     if (job->is_preprocessed) {
         ADD(command, "-cl-no-stdinc", "-Xclang", "-fdeclare-opencl-builtins", "-include",
-            aclc_format("%s/aclc_channels.h", headers));
+            aclc_format("%s/aclc_rewritten.h", headers));
         /* clang keeps quiet about these within a macro, which it can no longer tell. */
         ADD(command, "-Wno-parentheses-equality", "-Wno-constant-logical-operand",
             "-Wno-tautological-compare", "-Wno-unused-value");
@@ -150,7 +150,8 @@ static bool compile(clang_job *job, aclc_tokens tokens)
         if (use_rewritten_text(job, tokens) && run_clang(job))
             return true;
     }
-    if (aclc_starts_with(job->language, "CL1") || !strstr(job->log.data, ACLC_STRUCT_ARGUMENT_ERROR))
+    if (aclc_starts_with(job->language, "CL1") ||
+        !strstr(job->log.data, ACLC_STRUCT_ARGUMENT_ERROR))
         return false;
     /* Within a macro, the caret would be under the macro's name. */
     if (!job->is_preprocessed && use_rewritten_text(job, tokens))

@@ -21,7 +21,8 @@ static aclc_map refused_names(const char *log)
         log = next_line(line);
         size_t column = strcspn(log, "^\n");
         if (column < (size_t)(log - line)) {
-            aclc_tokens rest = aclc_tokenise(aclc_copy_text(line + column, (size_t)(log - line) - column));
+            aclc_tokens rest =
+                aclc_tokenise(aclc_copy_text(line + column, (size_t)(log - line) - column));
             aclc_map_put_text(&names, rest.items[0].text, (void *)line);
         }
     }
@@ -68,17 +69,13 @@ static void disguise(aclc_token *name, aclc_token *body)
     }
     const char *type = aclc_join(words, " ");
     const char *own = name->text;
-    name->text = aclc_format("__attribute__((annotate(\"" ACLC_ANNOTATION_PREFIX ACLC_TYPE_NAME
-                             "\", \"%s\"))) struct { char bytes[sizeof(%s)] "
-                             "__attribute__((aligned(__alignof(%s)))); } %s",
-                             type, type, type, own);
-    body->text = aclc_format("%s __private void *__acl_%s = &%s; { %s %s %s = *(__private %s *)__acl_%s;",
-                             body->text, own, own, is_const ? "const" : "", type, own, type, own);
-    aclc_token *end = body + 1;
-    while (*end->text && end->braces > 0)
-        end++;
-    if (*end->text)
-        end->text = aclc_format("%s}", end->text);
+    name->text =
+        aclc_format("__attribute__((annotate(\"" ACLC_ANNOTATION_PREFIX ACLC_TYPE_NAME
+                    "\", \"%s\"))) struct { char bytes[sizeof(%s)] "
+                    "__attribute__((aligned(__alignof(%s)))); } " ACLC_DISGUISE_PREFIX "%s",
+                    type, type, type, own);
+    body->text = aclc_format("%s %s %s %s = *(__private %s *)&" ACLC_DISGUISE_PREFIX "%s;",
+                             body->text, is_const ? "const" : "", type, own, type, own);
 }
 
 void aclc_disguise_struct_arguments(aclc_tokens tokens, const char *log)

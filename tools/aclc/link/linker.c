@@ -194,6 +194,17 @@ static bool is_state(LLVMValueRef global)
     return aclc_is_device_global(global) || (aclc_is_channel(global) && !LLVMIsDeclaration(global));
 }
 
+/* Clang names a function's static variable FUNCTION.NAME. */
+static bool belongs_to_unchosen_function(const symbol_table *table, LLVMValueRef variable,
+                                         const aclc_unit *unit)
+{
+    const char *name = aclc_name(variable);
+    const char *owner = aclc_copy_text(name, strcspn(name, "."));
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, owner);
+    const symbol *known = aclc_map_get_text(&table->by_name, owner);
+    return function && is_symbol(function) && known && known->definition != function;
+}
+
 /* Gives each static device global and channel a symbol of its own, which also keeps one that only
  * the host uses. Its host name gets a number if it is taken. */
 static void export_static(symbol_table *table, aclc_map *host_names, LLVMValueRef variable,
@@ -239,7 +250,7 @@ static void assign_host_names(aclc_units units, symbol_table *table)
             aclc_values variables = aclc_variables(unit->module);
             for (size_t i = 0; i < variables.count; i++) {
                 LLVMValueRef variable = variables.items[i];
-                if (!is_state(variable))
+                if (!is_state(variable) || belongs_to_unchosen_function(table, variable, unit))
                     continue;
                 bool is_static = aclc_is_internal(variable);
                 bool is_fixed = is_static ? aclc_property(variable, ACLC_HOST_NAME) != NULL

@@ -1,6 +1,19 @@
-/* What aclc turns the calls of cl_intel_channels into. */
+/* Read before a source that has been preprocessed and rewritten. */
 #pragma clang system_header
 
+/* Clang declares built-ins according to macros of its own header, which are gone by now. */
+#if __OPENCL_C_VERSION__ == 200
+#define __opencl_c_generic_address_space 1
+#define __opencl_c_work_group_collective_functions 1
+#define __opencl_c_atomic_order_acq_rel 1
+#define __opencl_c_atomic_order_seq_cst 1
+#define __opencl_c_atomic_scope_device 1
+#define __opencl_c_atomic_scope_all_devices 1
+#elif !defined(__opencl_c_generic_address_space)
+#define __opencl_c_named_address_space_builtins 1
+#endif
+
+/* What aclc turns the calls of cl_intel_channels into. */
 int __acl_channel_read(const volatile global void *, private void *, int width, int blocking);
 int __acl_channel_write(const volatile global void *, private void *, int width, int blocking);
 __SIZE_TYPE__ __acl_get_compute_id(unsigned dimension) __asm("_Z14get_compute_idj");
