@@ -10,6 +10,8 @@ static size_t least(size_t a, size_t b)
 
 bool stub_channel_shape(stub_channel *channel, size_t width, size_t depth)
 {
+    if (depth > STUB_CHANNEL_MAX_SIZE / width)
+        return false;
     stub_spin_lock(&channel->lock);
     const size_t held = (channel->fill + width - 1) / width;
     const size_t slots = held > depth ? held : depth;

@@ -5,6 +5,8 @@
 #include "engine/scheduler.h"
 #include "engine/spinlock.h"
 
+#define STUB_CHANNEL_MAX_SIZE ((size_t)1 << 30)
+
 /* All zeros is a channel with no room. Quantities are bytes. A task's end of the ring moves by
  * whole elements, and so never splits one; the host's end moves by any amount. */
 typedef struct stub_channel {
@@ -29,7 +31,8 @@ typedef enum stub_move {
     STUB_MOVE_REFUSED, /* nobody will be woken */
 } stub_move;
 
-/* Sets the element size and the room, keeping the content. False if memory runs out. */
+/* Sets the element size and the room, keeping the content. False if memory runs out, or
+ * the room would be more than STUB_CHANNEL_MAX_SIZE. */
 bool stub_channel_shape(stub_channel *channel, size_t width, size_t depth);
 void stub_channel_destroy(stub_channel *channel);
 /* Forgets the waiting tasks. */

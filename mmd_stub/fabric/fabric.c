@@ -90,6 +90,8 @@ static bool create_links(stub_fabric *fabric, acl_error *error)
     if (!fabric->links)
         return acl_error_set(error, "out of host memory");
     for (uint32_t i = 0; i < table->channel_count; i++) {
+        fabric->has_files |= table->channels[i].kind == ACL_STUB_CHANNEL_IO_IN ||
+                             table->channels[i].kind == ACL_STUB_CHANNEL_IO_OUT;
         if (!stub_link_init(&fabric->links[fabric->link_count++], &table->channels[i],
                             fabric->image->design, fabric->board->options.channel_depth, error))
             return false;
@@ -175,6 +177,12 @@ void stub_fabric_destroy(stub_fabric *fabric)
     free(fabric->links);
     free(fabric->units);
     free(fabric);
+}
+
+void stub_fabric_follow_files(stub_fabric *fabric)
+{
+    for (size_t i = 0; fabric->has_files && i < fabric->link_count; i++)
+        stub_link_follow_file(&fabric->links[i], fabric->board);
 }
 
 stub_link *stub_fabric_find_host_link(stub_fabric *fabric, const char *name)

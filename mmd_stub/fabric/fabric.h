@@ -17,6 +17,7 @@ typedef struct stub_fabric {
     size_t unit_count;
     stub_link *links; /* in the order of the code's channels */
     size_t link_count;
+    bool has_files;
     struct stub_region *regions;
     size_t region_count;
     stub_deadlock_watch deadlock;
@@ -42,6 +43,9 @@ static inline bool stub_fabric_is_stopping(const stub_fabric *fabric)
 {
     return atomic_load(&fabric->stop) != 0;
 }
+
+/* Hosts written for Intel's emulator empty or relink the files of io channels between launches. */
+void stub_fabric_follow_files(stub_fabric *fabric);
 
 /* The pipe behind the MMD host channel of this name, or NULL. */
 stub_link *stub_fabric_find_host_link(stub_fabric *fabric, const char *name);

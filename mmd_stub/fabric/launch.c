@@ -288,6 +288,8 @@ stub_launch_result stub_launch_run(stub_unit *unit)
         count_items(unit, 0, launch->piece_count);
         return STUB_LAUNCH_ENDED;
     }
+    if (unit->code->flags & ACL_STUB_KERNEL_ORDERED)
+        stub_fabric_follow_files(unit->fabric);
     plan(unit);
     if (submit(launch->runners, STUB_NOW))
         return STUB_LAUNCH_UNDER_WAY;

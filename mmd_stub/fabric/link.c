@@ -46,7 +46,7 @@ bool stub_link_init(stub_link *link, const acl_stub_channel *declared, const acl
                                  sizeof link->data_register);
     }
     return stub_channel_shape(&link->channel, declared->width, depth_of(link, default_depth)) ||
-           acl_error_set(error, "out of host memory for channel %s", declared->name);
+           acl_error_set(error, "no room for channel %s; the limit is 1 GiB", declared->name);
 }
 
 void stub_link_reset(stub_link *link)

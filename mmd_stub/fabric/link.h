@@ -41,6 +41,8 @@ void stub_link_write_registers(stub_link *link, size_t offset, const unsigned ch
  * STUB_MOVE_PENDING. */
 stub_move stub_link_read_file(stub_link *link, const stub_board *board, void *element);
 stub_move stub_link_write_file(stub_link *link, const stub_board *board, const void *element);
+/* Starts again if the file has been emptied or replaced since it was opened. */
+void stub_link_follow_file(stub_link *link, const stub_board *board);
 /* Passes on what a full FIFO left behind. False while some of it remains. */
 bool stub_link_flush_file(stub_link *link, const stub_board *board);
 

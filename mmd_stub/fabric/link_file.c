@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Kernels try again and again, so only the first failure is reported. */
@@ -17,13 +18,44 @@ static void report_failure(stub_link *link, const stub_board *board, const char 
     link->file_failed = true;
 }
 
+typedef struct file_path {
+    char text[2 * PATH_MAX];
+} file_path;
+
+static file_path path_of(const stub_link *link, const stub_board *board)
+{
+    file_path path;
+    snprintf(path.text, sizeof path.text, "%s/%s", board->options.io_dir, link->declared->port);
+    return path;
+}
+
+static bool is_stale(const stub_link *link, const stub_board *board)
+{
+    struct stat opened;
+    struct stat named;
+    if (link->file < 0 || fstat(link->file, &opened) != 0)
+        return false;
+    const off_t position = lseek(link->file, 0, SEEK_CUR);
+    return stat(path_of(link, board).text, &named) != 0 || named.st_dev != opened.st_dev ||
+           named.st_ino != opened.st_ino || (S_ISREG(named.st_mode) && position > named.st_size);
+}
+
+void stub_link_follow_file(stub_link *link, const stub_board *board)
+{
+    stub_spin_lock(&link->far_end_lock);
+    if (is_stale(link, board)) {
+        close(link->file);
+        link->file = -1;
+        stub_channel_clear(&link->channel);
+    }
+    stub_spin_unlock(&link->far_end_lock);
+}
+
 static bool open_file(stub_link *link, const stub_board *board, int flags)
 {
     if (link->file >= 0)
         return true;
-    char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", board->options.io_dir, link->declared->port);
-    link->file = open(path, flags | O_NONBLOCK | O_CLOEXEC, 0666);
+    link->file = open(path_of(link, board).text, flags | O_NONBLOCK | O_CLOEXEC, 0666);
     if (link->file < 0)
         report_failure(link, board, "open");
     return link->file >= 0;

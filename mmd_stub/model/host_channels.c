@@ -72,7 +72,7 @@ static bool bind(stub_board *board, host_channel *channel, acl_error *error)
         return acl_error_set(error, "its pipe runs the other way");
     const size_t width = link->declared->width;
     if (!stub_channel_shape(&link->channel, width, (channel->size - 1) / width + 1))
-        return acl_error_set(error, "out of host memory");
+        return acl_error_set(error, "no room for %zu bytes; the limit is 1 GiB", channel->size);
     const size_t part_count = link->mapping ? link->mapping->sideband_count : 0;
     for (size_t i = 0; i < part_count; i++)
         channel->port_sizes[link->mapping->sidebands[i].port] +=

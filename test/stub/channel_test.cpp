@@ -212,6 +212,23 @@ TEST(Files, AReaderWaitsForItsFileToAppearAndGrow)
     CHECK(bytes_of({5}) == read_file("dac"));
 }
 
+TEST(Files, MayBeEmptiedOrReplacedBetweenLaunches)
+{
+    const Reports reports;
+    LONGS_EQUAL(0, symlink("dac", "adc"));
+    Card card;
+    card.program();
+    for (uint32_t count : {4, 9, 2, 6}) {
+        if (count == 2)
+            unlink("dac");
+        write_file("dac", "");
+        card.run(RELAY, relay(count, NO_CHANNEL, FILE_OUT));
+        card.run(RELAY_2, relay(count - 1, FILE_IN, NO_CHANNEL));
+        CHECK(bytes_of(counting(count)) == read_file("dac"));
+        SAME_WORDS(counting(count - 1), card.read(ddr, count - 1));
+    }
+}
+
 TEST(Files, AFifoJoinsTwoBoardsAndHoldsTheWriterBack)
 {
     set_env("ACL_STUB_BOARDS", "2");
