@@ -26,3 +26,10 @@ add_design(design_sound)
 add_design(design_null_entry SPARE_ENTRY=0)
 add_design(design_unresolved SPARE_ENTRY=defined_nowhere)
 add_design(design_newer ABI_VERSION=99)
+
+# A program that loads a sanitized runtime would need the sanitizer too, and finds nothing more.
+if(TARGET aclctl AND NOT ACL_SANITIZE)
+  acl_add_test(stub_project_test SOURCES project_test.cpp LIBRARIES acl_test_process)
+  target_compile_definitions(stub_project_test PRIVATE HOST_COMPILER="${CMAKE_CXX_COMPILER}")
+  add_dependencies(stub_project_test aclrt acl_mmd_stub aclc aclctl)
+endif()

@@ -11,6 +11,13 @@ list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(aclctl_core STATIC ${sources})
 acl_product_target(aclctl_core)
 target_include_directories(aclctl_core PUBLIC .)
+# Where link-config says that the ICD loader is.
+find_library(ACL_LOADER_LIBRARY OpenCL)
+set(loader_dir /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE})
+if(ACL_LOADER_LIBRARY)
+  get_filename_component(loader_dir ${ACL_LOADER_LIBRARY} DIRECTORY)
+endif()
+set_source_files_properties(flags.c PROPERTIES COMPILE_DEFINITIONS ACL_LOADER_DIR="${loader_dir}")
 target_include_directories(aclctl_core SYSTEM PUBLIC ${ACL_CJSON_INCLUDE_DIR})
 target_link_libraries(aclctl_core PUBLIC acl_board acl_tools_common ${ACL_CJSON_LIBRARY} m)
 

@@ -32,10 +32,11 @@ static ctl_status show(const flag *flags)
         char *word = ctl_format("%s%s", flags->text, path ? path : "");
         ctl_add_text(list, NULL, word);
         say_word(word);
-        ctl_say(flags[1].text ? " " : "\n");
+        ctl_say(" "); /* after the last too: hlslib's CMake module ends a path only at a space */
         free(word);
         free(path);
     }
+    ctl_say("\n");
     return CTL_OK;
 }
 
@@ -48,7 +49,9 @@ static ctl_status compile_config(const ctl_request *request)
 static ctl_status link_config(const ctl_request *request)
 {
     (void)request;
-    return show((const flag[]){{"-L", "lib"}, {"-lOpenCL", NULL}, {NULL, NULL}});
+    /* CMake modules for the Intel SDK look for each library in the -L folders alone. */
+    return show((const flag[]){
+        {"-L", "lib"}, {"-L" ACL_LOADER_DIR, NULL}, {"-lOpenCL", NULL}, {NULL, NULL}});
 }
 
 static ctl_status ldflags(const ctl_request *request)
