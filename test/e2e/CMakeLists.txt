@@ -17,8 +17,11 @@ pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 acl_add_test(e2e_once LIBRARIES acl_e2e_support acl_formats PkgConfig::CJSON SOURCES
   footprint_test.cpp patience_test.cpp sdk_project_test.cpp trace_test.cpp)
 # A program that loads a sanitized runtime must have the sanitizer too.
+if(ACL_SANITIZE)
+  set(sanitizer_flag " -fsanitize=${ACL_SANITIZE}")
+endif()
 target_compile_definitions(e2e_once PRIVATE
-  "ACL_HOST_COMPILER=\"${CMAKE_C_COMPILER}$<$<BOOL:${ACL_SANITIZE}>: -fsanitize=${ACL_SANITIZE}>\"")
+  "ACL_HOST_COMPILER=\"${CMAKE_C_COMPILER}${sanitizer_flag}\"")
 
 # e2e_on(KIND SETTING...) runs the behaviour tests again on a board with these settings.
 function(e2e_on kind)
