@@ -107,6 +107,7 @@ TEST(DamagedImage, RuntimeRefusesItOrRunsItRightly)
     const string other = read_file(counter_image("-seed=other"));
     const Damager damager(image);
     set_env("ACL_STUB_STATE_DIR", nullptr);
+    const Capture board_complaints(STDERR_FILENO);
     open();
     cl_mem out = buffer(sizeof(cl_int));
     unsigned refused = 0, failed = 0, ran = 0;
