@@ -53,19 +53,47 @@ static track device_track(const acl_device *device, unsigned thread, const char 
     return where;
 }
 
+static void print_microseconds(const char *key, uint64_t time)
+{
+    acl_trace_file_print(",\"%s\":%" PRIu64 ".%03" PRIu64, key, time / ACL_MICROSECOND,
+                         time % ACL_MICROSECOND);
+}
+
+static bool begin_event(char phase, track where, const char *category, const char *name,
+                        uint64_t time)
+{
+    if (!acl_trace_file_begin_record())
+        return false;
+    acl_trace_file_print("\"ph\":\"%c\",\"cat\":\"%s\",\"pid\":%u,\"tid\":%u,\"name\":", phase,
+                         category, where.process, where.thread);
+    acl_trace_file_quote(name);
+    print_microseconds("ts", time - origin);
+    return true;
+}
+
 /* Starts the record of something that ends now. */
 static bool begin_slice(track where, const char *category, const char *name, uint64_t start)
 {
     const uint64_t duration = acl_now() - start;
-    if (!acl_trace_file_begin_record())
+    if (!begin_event('X', where, category, name, start))
         return false;
-    start -= origin;
-    acl_trace_file_print("\"ph\":\"X\",\"cat\":\"%s\",\"pid\":%u,\"tid\":%u,\"ts\":%" PRIu64
-                         ".%03" PRIu64 ",\"dur\":%" PRIu64 ".%03" PRIu64 ",\"name\":",
-                         category, where.process, where.thread, start / ACL_MICROSECOND,
-                         start % ACL_MICROSECOND, duration / ACL_MICROSECOND,
-                         duration % ACL_MICROSECOND);
-    acl_trace_file_quote(name);
+    print_microseconds("dur", duration);
+    return true;
+}
+
+/* The same for something that may overlap its neighbours. Slices of one track must nest, so this is
+ * a pair of asynchronous events. */
+static bool begin_overlapping(track where, const char *category, const char *name, uint64_t start)
+{
+    static _Atomic uint64_t pairs;
+    const uint64_t id = atomic_fetch_add(&pairs, 1) + 1;
+    if (!begin_event('b', where, category, name, start))
+        return false;
+    acl_trace_file_print(",\"id\":%" PRIu64, id);
+    acl_trace_file_end_record();
+    if (!begin_event('e', where, category, name, acl_now()))
+        return false;
+    acl_trace_file_print(",\"id\":%" PRIu64, id);
     return true;
 }
 
@@ -155,7 +183,8 @@ void acl_trace_command(const acl_event *event, const char *name)
     const uint64_t start = event->op.started_at ? event->op.started_at : acl_now();
     if (!name)
         name = event->command->has_work ? operations[event->op.kind].name : "marker";
-    if (!begin_slice(where, "queue", name, start))
+    const bool overlaps = acl_queue_has(event->queue, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    if (!(overlaps ? begin_overlapping : begin_slice)(where, "queue", name, start))
         return;
     acl_trace_file_print(",\"args\":{\"waited_us\":%" PRIu64 "}",
                          (start - event->times[ACL_TIME_QUEUED]) / ACL_MICROSECOND);

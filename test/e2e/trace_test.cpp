@@ -41,7 +41,7 @@ TEST_GROUP_BASE(Trace, BoardTest)
         return found;
     }
 
-    static double microseconds(const cJSON *span, const char *key)
+    static double number(const cJSON *span, const char *key)
     {
         return cJSON_GetNumberValue(cJSON_GetObjectItem(span, key));
     }
@@ -71,9 +71,9 @@ TEST(Trace, ShowsCallsTransfersKernelsAndReprograms)
     LONGS_EQUAL(2, spans("kernel", "bump").size());
     const std::vector<const cJSON *> reprograms = spans("reprogram", "reason");
     LONGS_EQUAL(3, reprograms.size());
-    CHECK(microseconds(reprograms[1], "dur") >= 10000);
-    CHECK(microseconds(reprograms[1], "ts") + microseconds(reprograms[1], "dur") <=
-          microseconds(spans("kernel", "nothing").at(0), "ts"));
+    CHECK(number(reprograms[1], "dur") >= 10000);
+    CHECK(number(reprograms[1], "ts") + number(reprograms[1], "dur") <=
+          number(spans("kernel", "nothing").at(0), "ts"));
 }
 
 TEST(Trace, IsWholeWhenTheProgramReleasesNothing)
@@ -96,6 +96,28 @@ TEST(Trace, ThreadsDoNotMixTheirRecords)
     });
     LONGS_EQUAL(1000, spans("kernel", "nothing").size());
     LONGS_EQUAL(1000, spans("api", "clEnqueueTask").size());
+}
+
+TEST(Trace, CommandsThatOverlapOnAQueueAreNotSlices)
+{
+    trace([&] {
+        cl_program program = design("channels");
+        cl_command_queue unordered = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+        launch_on(unordered, kernel(program, "produce", 100));
+        launch_on(unordered, kernel(program, "consume", buffer(100 * sizeof(int)), 100));
+        CL_OK(clFinish(unordered));
+    });
+    // Viewers drop slices of one track that overlap without nesting.
+    LONGS_EQUAL(0, spans("queue", R"("ph":"X")").size());
+    const std::vector<const cJSON *> begins = spans("queue", R"("ph":"b")");
+    const std::vector<const cJSON *> ends = spans("queue", R"("ph":"e")");
+    LONGS_EQUAL(2, begins.size());
+    LONGS_EQUAL(2, ends.size());
+    CHECK(number(begins[0], "id") != number(begins[1], "id"));
+    for (size_t i = 0; i < 2; i++) {
+        CHECK(number(begins[i], "id") == number(ends[i], "id"));
+        CHECK(number(begins[i], "ts") < number(ends[1 - i], "ts"));
+    }
 }
 
 TEST(Trace, NamesAreEscaped)
