@@ -21,6 +21,7 @@ endfunction()
 
 acl_add_example(device_globals)
 acl_add_example(streaming)
+acl_add_example(two_images)
 
 find_package(MPI QUIET COMPONENTS C)
 if(MPI_C_FOUND)

@@ -57,6 +57,20 @@ static unsigned char *read_file(const char *path, size_t *out_size)
     return bytes;
 }
 
+cl_program host_load(const host *self, const char *image_path)
+{
+    size_t size = 0;
+    unsigned char *image = read_file(image_path, &size);
+    const unsigned char *binary = image;
+    cl_int status = CL_SUCCESS;
+    cl_program program =
+        clCreateProgramWithBinary(self->context, 1, &self->device, &size, &binary, NULL, &status);
+    free(image);
+    host_check(status, "clCreateProgramWithBinary");
+    CHECK(clBuildProgram(program, 0, NULL, "", NULL, NULL));
+    return program;
+}
+
 host host_open(const char *image_path)
 {
     host self = {.platform = find_platform()};
@@ -64,15 +78,7 @@ host host_open(const char *image_path)
     cl_int status = CL_SUCCESS;
     self.context = clCreateContext(NULL, 1, &self.device, print_message, NULL, &status);
     host_check(status, "clCreateContext");
-
-    size_t size = 0;
-    unsigned char *image = read_file(image_path, &size);
-    const unsigned char *binary = image;
-    self.program =
-        clCreateProgramWithBinary(self.context, 1, &self.device, &size, &binary, NULL, &status);
-    free(image);
-    host_check(status, "clCreateProgramWithBinary");
-    CHECK(clBuildProgram(self.program, 0, NULL, "", NULL, NULL));
+    self.program = host_load(&self, image_path);
     return self;
 }
 

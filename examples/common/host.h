@@ -18,6 +18,8 @@ void host_check(cl_int status, const char *what);
 /* Opens the first device of the FPGA platform and loads the image. */
 host host_open(const char *image_path);
 void host_close(host *self);
+/* Loads a further image, which the caller releases. */
+cl_program host_load(const host *self, const char *image_path);
 
 cl_command_queue host_queue(const host *self, cl_command_queue_properties properties);
 cl_kernel host_kernel(const host *self, const char *name);
