@@ -157,6 +157,8 @@ std::vector<Case> exact(const Type &t)
         OF_A(logb, 0), OF_A_B(copysign, 0), OF_A_B(fmod, 0),
         OF_A_B(remainder, 0),
         REAL("pow(rint(a), ($#)2)", fabsl(a) < 4096 ? rintl(a) * rintl(a) : Anything, 0),
+        REAL("b < c ? copysign(a, b) : a", b < c ? copysignl(a, b) : a, 0),
+        REAL("b < c ? copysign(b, a) : a", b < c ? copysignl(b, a) : a, 0),
         REAL("sqrt(a)", IN_TYPE(sqrt, double(a)), 0),
         REAL("fdim(a, b)", IN_TYPE(fdim, double(a), double(b)), 0),
         REAL("fma(a, b, c)", IN_TYPE(fma, double(a), double(b), double(c)), 0),

@@ -48,6 +48,7 @@ static step *const generating_steps[] = {
     aclc_cut_at_barriers,
     aclc_add_group_functions,
     optimise,
+    aclc_avoid_masked_logic,
     aclc_add_stop_checks,
     aclc_estimate_stacks,
     aclc_add_design_table,

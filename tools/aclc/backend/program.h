@@ -127,6 +127,8 @@ void aclc_cut_at_barriers(aclc_program *program);
 void aclc_add_group_functions(aclc_program *program);
 /* stop.c: lets a reset end any loop. Runs on optimised code, so as not to hinder vectorising. */
 void aclc_add_stop_checks(aclc_program *program);
+/* workaround.c: runs after the optimiser, which would undo it. */
+void aclc_avoid_masked_logic(aclc_program *program);
 /* table.c: the symbol that the board looks up. */
 void aclc_add_design_table(aclc_program *program);
 
