@@ -64,6 +64,10 @@ void acl_device_memory_close(acl_device_memory *memory)
 
 bool acl_device_memory_locate(const acl_design *layout, uint64_t location, size_t *out_index)
 {
+    if (layout->memory_count == 1) {
+        *out_index = 0;
+        return true;
+    }
     bool has_ids = false;
     for (size_t i = 0; i < layout->memory_count; i++) {
         const char *id = layout->memories[i].id;

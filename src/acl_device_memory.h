@@ -25,7 +25,8 @@ void acl_device_memory_close(acl_device_memory *memory);
 uint64_t acl_device_memory_capacity(const acl_design *layout, size_t index);
 /* Where a buffer goes if nothing says otherwise. */
 size_t acl_device_memory_default(const acl_design *layout);
-/* The memory that a buffer location names: an id if any memory has one, else an index. */
+/* The memory that a buffer location names: an id if any memory has one, else an index. With
+ * one memory every location names it, so that designs written for other memories still run. */
 bool acl_device_memory_locate(const acl_design *layout, uint64_t location, size_t *out_index);
 
 /* For the runtime's own scratch space, which programming need not keep. */

@@ -38,8 +38,8 @@ cl_int acl_read_location(acl_context *context, cl_ulong value, int64_t *out_loca
             return CL_SUCCESS;
         }
     }
-    return acl_fail(context, CL_INVALID_VALUE, "no device has a memory at buffer location %" PRIu64,
-                    value);
+    return acl_fail(context, CL_INVALID_PROPERTY,
+                    "no device has a memory at buffer location %" PRIu64, value);
 }
 
 cl_int acl_check_buffer_range(const acl_mem *buffer, size_t offset, size_t size)

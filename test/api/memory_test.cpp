@@ -56,7 +56,9 @@ TEST(Buffer, PlacementPropertiesAreCheckedAndReported)
     REFUSED(CL_INVALID_PROPERTY,
             create_with({CL_MEM_CHANNEL_INTEL, 1}, CL_CHANNEL_1_INTELFPGA, &code));
     REFUSED(CL_INVALID_VALUE, create_with({CL_MEM_CHANNEL_INTEL, 8}, 0, &code));
-    REFUSED(CL_INVALID_VALUE, create_with({CL_MEM_ALLOC_BUFFER_LOCATION_INTEL, 99}, 0, &code));
+    MADE(create_with({CL_MEM_ALLOC_BUFFER_LOCATION_INTEL, 99}, 0, &code));
+    REFUSED(CL_INVALID_PROPERTY,
+            create_with({CL_MEM_ALLOC_BUFFER_LOCATION_INTEL, 1ULL << 32}, 0, &code));
 }
 
 TEST(Buffer, SubBufferInheritsFromItsParent)

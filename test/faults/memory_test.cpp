@@ -88,6 +88,11 @@ TEST(Memories, LocationPropertyChoosesTheMemory)
     CHECK(address_with(0, qdr) >= qdr_start);
     const uint64_t in_default = address_with(0);
     CHECK(in_default > 0 && in_default < qdr_start);
+
+    const cl_mem_properties missing[] = {CL_MEM_ALLOC_BUFFER_LOCATION_INTEL, 99, 0};
+    cl_int status = CL_SUCCESS;
+    POINTERS_EQUAL(nullptr, clCreateBufferWithProperties(context, missing, 0, 4, nullptr, &status));
+    CL_EQUAL(CL_INVALID_PROPERTY, status);
 }
 
 TEST(Memories, BufferFollowsItsArgumentsFromMemoryToMemory)

@@ -120,6 +120,15 @@ static void interfaces(sycl::queue &q)
     for (int i = 0; i < kCount; ++i)
         check::equal("interfaces", data[i], 7 * i);
     sycl::free(data, q);
+
+    sycl::buffer<int> buffer(1);
+    q.submit([&](sycl::handler &h) {
+        const sycl::ext::oneapi::accessor_property_list placed{intel::buffer_location<2>,
+                                                               sycl::ext::oneapi::no_alias};
+        sycl::accessor out(buffer, h, sycl::write_only, placed);
+        h.single_task<class Placed>([=] { out[0] = 9; });
+    });
+    check::equal("accessor in a buffer location", sycl::host_accessor(buffer)[0], 9);
 }
 
 static void work_groups(sycl::queue &q, int *data)
