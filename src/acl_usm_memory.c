@@ -111,11 +111,10 @@ cl_int acl_usm_obtain(acl_mem *mem, size_t alignment, acl_error *error)
 {
     if (mem->type == ACL_MEM_USM_DEVICE)
         return obtain_on_device(mem, alignment, error);
-    if (mem->type == ACL_MEM_SVM) {
-        alignment = alignment > ACL_HEAP_ALIGNMENT ? alignment : ACL_HEAP_ALIGNMENT;
-        return posix_memalign(&mem->pointer, alignment, mem->size) == 0 ? CL_SUCCESS
-                                                                        : CL_OUT_OF_HOST_MEMORY;
-    }
+    /* A card reaches only host memory that its library has pinned, so SVM comes from there too. */
+    if (mem->type == ACL_MEM_SVM)
+        return obtain_for_all_boards(
+            mem, alignment > ACL_HEAP_ALIGNMENT ? alignment : ACL_HEAP_ALIGNMENT, error);
     if (mem->type == ACL_MEM_USM_HOST || (!mem->device && mem->context->device_count > 1))
         return obtain_for_all_boards(mem, alignment, error);
     int code = 0;
@@ -126,8 +125,6 @@ cl_int acl_usm_obtain(acl_mem *mem, size_t alignment, acl_error *error)
 
 void acl_usm_destroy(acl_mem *mem)
 {
-    if (mem->type == ACL_MEM_SVM)
-        free(mem->pointer);
-    else if (mem->type != ACL_MEM_USM_DEVICE && mem->pointer)
+    if (mem->type != ACL_MEM_USM_DEVICE && mem->pointer)
         acl_board_free(lender_of(mem), mem->pointer);
 }

@@ -89,6 +89,20 @@ TEST_GROUP_BASE(BoardKinds, FaultTest)
         return queued == 1;
     }
 
+    void check_svm()
+    {
+        auto *value = static_cast<int *>(clSVMAlloc(context, 0, sizeof(int), 0));
+        CHECK(value);
+        LONGS_EQUAL(1, count("allocations"));
+        copy_in(value, {1});
+        cl_kernel bump = kernel(basic(), "bump");
+        CL_OK(clSetKernelArgSVMPointer(bump, 0, value));
+        wait_for(launch(bump));
+        SAME_VALUES(Ints{2}, copy_out(value, 1));
+        clSVMFree(context, value);
+        wait_until([&] { return count("frees") == 1; });
+    }
+
     /* Reads one buffer while it writes another, and returns how many transfers overlapped. */
     long overlaps_of_a_read_and_a_write()
     {
@@ -141,14 +155,17 @@ TEST(BoardKinds, OpenFpgaStackLibraryRunsProgramsInBothModes)
                      {"ACL_STUB_HIDE", "globals,channels,exceptions,traits"}});
 }
 
-TEST(BoardKinds, OlderLibraryServesHostMemoryThroughItsSharedMemoryFunctions)
+TEST(BoardKinds, SvmIsMemoryThatTheLibraryHasPinned)
+{
+    open();
+    check_svm();
+}
+
+TEST(BoardKinds, OlderLibraryServesSvmThroughItsSharedMemoryFunctionsAndNoHostUsm)
 {
     set_env("ACL_STUB_MMD_VERSION", "18.1");
     open();
-    cl_mem values = buffer(8 * sizeof(int), CL_MEM_ALLOC_HOST_PTR);
-    write(values, counting(8));
-    wait_for(launch(kernel(basic(), "bump", values), 8));
-    SAME_VALUES(counting(8, 1), read<int>(values));
+    check_svm();
     LONGS_EQUAL(0, device_info<cl_bitfield>(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL));
 }
 
@@ -235,6 +252,20 @@ TEST(BoardKinds, VectorLanesDivideTheSizesAndNotTheOffset)
     open();
     SAME_VALUES((Ints{6, 6, 2, 40}),
                 measure([](acl_design_kernel *k) { k->vector_lanes = 4; }, 24, 8, 40));
+}
+
+TEST(BoardKinds, KernelCompiledWithVectorLanesSeesEveryWorkItem)
+{
+    open();
+    cl_mem values = buffer_of(Ints(64));
+    cl_program program = load(R"(
+        __attribute__((num_simd_work_items(4), reqd_work_group_size(16, 1, 1)))
+        kernel void number(global int *out)
+        {
+            out[get_global_id(0)] = get_group_id(0) * 16 + get_local_id(0);
+        })");
+    launch(kernel(program, "number", values), 64, 16);
+    SAME_VALUES(counting(64), read<int>(values));
 }
 
 TEST(BoardKinds, GroupThatTheLanesDoNotDivideIsRefused)
