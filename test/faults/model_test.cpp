@@ -54,6 +54,7 @@ enum Action {
     BUMP,
     COPY,
     READ,
+    MIGRATE,
     ACTIONS
 };
 
@@ -69,7 +70,7 @@ struct Command {
 /* What one thread owns. */
 struct Player {
     Random random;
-    cl_command_queue queues[board_count];
+    cl_command_queue queues[2 * board_count]; /* in order for each board, then out of order */
     cl_kernel bumps[std::size(amounts)];
     Buffer buffers[std::size(buffer_sizes)];
 };
@@ -83,7 +84,7 @@ class Model : public FaultTest
     void prepare(unsigned seed);
     void renew(Buffer &model, size_t size, int first);
     Command choose(Player &player);
-    void enqueue(Player &player, Command &command, cl_command_queue on);
+    void enqueue(Player &player, Command &command, cl_command_queue on, const cl_event *after);
     void settle(const Command &command);
     void play_batch(Player &player);
     void take_ticket();
@@ -94,6 +95,7 @@ class Model : public FaultTest
     Player players_[thread_count];
     cl_program plain_ = nullptr;
     cl_kernel ticket_kernel_ = nullptr;
+    int *bystander_ = nullptr; /* device USM, which has no copy elsewhere */
     int *ticket_ = nullptr;
     int lowest_next_ticket_ = first_ticket;
     int highest_next_ticket_ = first_ticket;
@@ -111,18 +113,23 @@ void Model::renew(Buffer &model, size_t size, int first)
 void Model::prepare(unsigned seed)
 {
     set_env("ACL_STUB_BOARDS", std::to_string(board_count));
-    set_env("ACL_STUB_LOSE_MEMORY_1", "1");
+    set_env("ACL_STUB_LOSE_MEMORY_0", "1");
     set_env("ACL_STUB_CSR_VERSION_1", "4");
     open();
     random_ = Random(seed);
     plain_ = basic();
     cl_program programs[] = {plain_, other_basic()};
+    bystander_ = device_ints(100);
+    copy_in(bystander_, counting(100));
     ticket_ = host_ints(1);
     ticket_kernel_ = kernel(design("globals", "-DMODE=\"reprogram\""), "take_ticket", ticket_, 0);
     for (Player &player : players_) {
         player.random = Random(random_.below(1U << 30));
-        for (unsigned i = 0; i < board_count; i++)
+        for (unsigned i = 0; i < board_count; i++) {
             player.queues[i] = new_queue(0, devices[i]);
+            player.queues[board_count + i] =
+                new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, devices[i]);
+        }
         for (size_t i = 0; i < std::size(programs); i++)
             player.bumps[i] = kernel(programs[i], "bump");
         for (size_t i = 0; i < std::size(buffer_sizes); i++)
@@ -143,25 +150,30 @@ Command Model::choose(Player &player)
     return command;
 }
 
-void Model::enqueue(Player &player, Command &command, cl_command_queue on)
+void Model::enqueue(Player &player, Command &command, cl_command_queue on, const cl_event *after)
 {
+    const cl_uint waits = after ? 1 : 0;
     cl_mem memory = command.target->memory;
     const size_t size = command.target->size;
     const size_t bytes = size * sizeof(int);
     cl_kernel bump = player.bumps[command.number % std::size(amounts)];
     command.host = command.action == WRITE ? counting(size, command.number) : Ints(size);
     if (command.action == WRITE) {
-        CL_OK(clEnqueueWriteBuffer(on, memory, CL_FALSE, 0, bytes, command.host.data(), 0, nullptr,
-                                   &command.event));
+        CL_OK(clEnqueueWriteBuffer(on, memory, CL_FALSE, 0, bytes, command.host.data(), waits,
+                                   after, &command.event));
     } else if (command.action == READ) {
-        CL_OK(clEnqueueReadBuffer(on, memory, CL_FALSE, 0, bytes, command.host.data(), 0, nullptr,
+        CL_OK(clEnqueueReadBuffer(on, memory, CL_FALSE, 0, bytes, command.host.data(), waits, after,
                                   &command.event));
+    } else if (command.action == MIGRATE) {
+        CL_OK(clEnqueueMigrateMemObjects(on, 1, &memory,
+                                         command.number % 2 ? CL_MIGRATE_MEM_OBJECT_HOST : 0, waits,
+                                         after, &command.event));
     } else if (command.action == COPY) {
-        CL_OK(clEnqueueCopyBuffer(on, command.source->memory, memory, 0, 0, bytes, 0, nullptr,
+        CL_OK(clEnqueueCopyBuffer(on, command.source->memory, memory, 0, 0, bytes, waits, after,
                                   &command.event));
     } else {
         set_args(bump, memory);
-        CL_OK(clEnqueueNDRangeKernel(on, bump, 1, nullptr, &size, nullptr, 0, nullptr,
+        CL_OK(clEnqueueNDRangeKernel(on, bump, 1, nullptr, &size, nullptr, waits, after,
                                      &command.event));
     }
 }
@@ -174,7 +186,7 @@ void Model::settle(const Command &command)
     CL_OK(clReleaseEvent(command.event));
     if (!succeeded) {
         failures_.add();
-        target.spoilt |= command.action != READ;
+        target.spoilt |= command.action != READ && command.action != MIGRATE;
     } else if (command.action == WRITE) {
         target.first = command.number;
     } else if (command.action == BUMP) {
@@ -182,7 +194,7 @@ void Model::settle(const Command &command)
     } else if (command.action == COPY) {
         target.first = command.source->first;
         target.spoilt |= command.source->spoilt;
-    } else if (!target.spoilt) {
+    } else if (command.action == READ && !target.spoilt) {
         SAME_VALUES(counting(target.size, target.first), command.host);
         checked_reads_.add();
     }
@@ -190,11 +202,17 @@ void Model::settle(const Command &command)
 
 void Model::play_batch(Player &player)
 {
+    // Either one in-order queue gives the order, or a chain of events across all the queues.
+    const bool chained = player.random.below(2) == 0;
     cl_command_queue on = player.queues[player.random.below(board_count)];
+    const cl_event *after = nullptr;
     std::vector<Command> batch(1 + player.random.below(longest_batch));
     for (Command &command : batch) {
         command = choose(player);
-        enqueue(player, command, on);
+        if (chained)
+            on = player.queues[player.random.below(std::size(player.queues))];
+        enqueue(player, command, on, after);
+        after = chained ? &command.event : nullptr;
     }
     for (const Command &command : batch)
         settle(command);
@@ -240,6 +258,7 @@ void Model::recover()
         check_that_it_runs(plain_, amounts[0], players_[0].queues[board]);
         CHECK(is_available(devices[board]));
     }
+    SAME_VALUES(counting(100), copy_out(bystander_, 100));
     for (Player &player : players_) {
         for (Buffer &model : player.buffers) {
             if (model.spoilt)

@@ -125,3 +125,23 @@ TEST(Sweep, ProgrammingThatBlanksABoardThatLosesMemory)
 {
     sweep_without_memory("program-blank:2");
 }
+
+TEST(Sweep, PreservedGlobalsOutliveAnErrorInSavingOrRestoringThem)
+{
+    set_env("ACL_PRESERVE_GLOBALS", "1");
+    open();
+    cl_program stateful = design("globals", "-DMODE=\"reprogram\"");
+    cl_kernel other_image = kernel(basic(), "nothing");
+    int chance = 0;
+    for (; count("faults") == chance; chance++) {
+        write_global(stateful, "counter", chance);
+        inject("global:1@" + std::to_string(chance));
+        outcome_of(launch(other_image));
+        int value = -1;
+        if (access_global(false, stateful, "counter", &value, sizeof value) == CL_SUCCESS)
+            LONGS_EQUAL(chance, value);
+        heal();
+        LONGS_EQUAL(chance, read_global(stateful, "counter"));
+    }
+    CHECK(chance > 3);
+}
