@@ -20,6 +20,7 @@ function(acl_add_example name)
 endfunction()
 
 acl_add_example(device_globals)
+acl_add_example(linking)
 acl_add_example(streaming)
 acl_add_example(two_images)
 

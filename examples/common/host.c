@@ -45,7 +45,7 @@ static cl_platform_id find_platform(void)
     fail("there is no FPGA platform; ", "source env.sh from the build folder");
 }
 
-static unsigned char *read_file(const char *path, size_t *out_size)
+unsigned char *host_read_file(const char *path, size_t *out_size)
 {
     FILE *file = fopen(path, "rb");
     const long size = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
@@ -60,7 +60,7 @@ static unsigned char *read_file(const char *path, size_t *out_size)
 cl_program host_load(const host *self, const char *image_path)
 {
     size_t size = 0;
-    unsigned char *image = read_file(image_path, &size);
+    unsigned char *image = host_read_file(image_path, &size);
     const unsigned char *binary = image;
     cl_int status = CL_SUCCESS;
     cl_program program =

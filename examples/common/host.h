@@ -15,6 +15,9 @@ typedef struct host {
 
 void host_check(cl_int status, const char *what);
 
+/* The caller frees the bytes. */
+unsigned char *host_read_file(const char *path, size_t *out_size);
+
 /* Opens the first device of the FPGA platform and loads the image. */
 host host_open(const char *image_path);
 void host_close(host *self);

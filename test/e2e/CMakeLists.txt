@@ -38,7 +38,7 @@ e2e_on(ofs ACL_STUB_PROFILE=ofs)
 e2e_on(old_card ACL_STUB_CSR_VERSION=4 ACL_STUB_DUPLEX=half ACL_STUB_LOSE_MEMORY=1
                 ACL_STUB_NEW_HANDLE=1 ACL_STUB_PLL=20nm)
 
-foreach(example device_globals streaming two_images halo_exchange)
+foreach(example device_globals linking streaming two_images halo_exchange)
   if(TARGET ${example})
     add_test(NAME example_${example}
              COMMAND sh -c [[. "$0" && exec "$@"]] ${PROJECT_BINARY_DIR}/env.sh

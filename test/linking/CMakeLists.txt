@@ -2,4 +2,4 @@ if(NOT ACL_BUILD_STUB)
   return()
 endif()
 
-acl_add_test(test_linking SOURCES linking.cpp LIBRARIES acl_test_aclc)
+acl_add_test(test_linking SOURCES linking.cpp LIBRARIES acl_test_aclc ZLIB::ZLIB)

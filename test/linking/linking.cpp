@@ -2,6 +2,8 @@
 #include "aclc.h"
 
 #include <algorithm>
+#include <cstring>
+#include <zlib.h>
 
 using namespace acl_test;
 using Ints = std::vector<cl_int>;
@@ -43,6 +45,17 @@ struct LinkFixture : Fixture {
     std::string log;
 };
 
+/* Gives a symbol of an object another name of the same length, in a fraction of a compilation's
+ * time. `code` is the object's section of units. */
+void rename_symbol(std::string &code, const std::string &from, const std::string &to)
+{
+    for (size_t at = 0; (at = code.find(from, at)) != std::string::npos;)
+        code.replace(at, from.size(), to);
+    const uint32_t checksum =
+        crc32_z(0, reinterpret_cast<const Bytef *>(&code[16]), code.size() - 16);
+    memcpy(&code[12], &checksum, sizeof checksum);
+}
+
 } // namespace
 
 TEST_GROUP_BASE(Linking, LinkFixture){};
@@ -80,6 +93,31 @@ TEST(Linking, ACycleWithGlobalsAndChannelsResolvesInEveryOrder)
         LOG_HAS("c.aoco supplies 'steps' to a.aoco", log);
         LOG_HAS("c.aoco supplies 'trail' to a.aoco", log);
     } while (std::next_permutation(order.begin(), order.end()));
+}
+
+/* bench/link_chain.py measures how the time grows. */
+TEST(Linking, AChainOfAThousandObjects)
+{
+    object("link", "uint inner(uint x); uint outer(uint x) { return inner(x * x + 1) ^ x; }");
+    object("ends", "uint f2000(uint x); uint f1000(uint x) { return x; }\n"
+                   "kernel void k(global uint *out) { *out = f2000(*out + 2); }");
+    const std::string code = section_of("link.aoco", ".acl.units");
+    std::string inputs = "ends.aoco";
+    std::string file = read_file("link.aoco");
+    const size_t place = file.find(code);
+    for (int i = 0; i < 1000; i++) {
+        const int number = 1001 + i * 377 % 1000;
+        std::string renamed = code;
+        rename_symbol(renamed, "outer", "f" + std::to_string(number));
+        rename_symbol(renamed, "inner", "f" + std::to_string(number - 1));
+        write_file(std::to_string(number) + ".aoco", file.replace(place, code.size(), renamed));
+        inputs += " " + std::to_string(number) + ".aoco";
+    }
+    cl_uint expected = 0;
+    for (cl_uint i = 0, x = 2; i <= 1000; i++, x = x * x + 1)
+        expected ^= x;
+    LONGS_EQUAL(static_cast<cl_int>(expected), result_of(inputs, 1)[0]);
+    LONGS_EQUAL(1001, count_lines_with(log, "supplies"));
 }
 
 TEST(Linking, MissingAndDuplicateSymbolsAreNamedWithTheirObjects)
