@@ -221,6 +221,8 @@ cl_int acl_kernel_set_argument(acl_kernel *kernel, cl_uint index, size_t size, c
     case ACL_PIPE:
         return set_pipe(kernel, index, size, value);
     default:
+        if (size != sizeof(cl_sampler))
+            return check_size(kernel, index, size, sizeof(cl_sampler));
         return refuse(kernel, index, CL_INVALID_SAMPLER, "samplers are not supported");
     }
 }

@@ -110,6 +110,7 @@ TEST(Kernel, OneThatNeedsASamplerDoesNotSpoilItsProgram)
     cl_program mixed = built(answering("42", "kernel void sampling(sampler_t how) {}"));
     STRCMP_CONTAINS("cannot be launched", log_of(mixed).c_str());
     cl_sampler none = nullptr;
+    CL_EQUAL(CL_INVALID_ARG_SIZE, clSetKernelArg(kernel(mixed, "sampling"), 0, 1, &none));
     CL_EQUAL(CL_INVALID_SAMPLER,
              clSetKernelArg(kernel(mixed, "sampling"), 0, sizeof(cl_sampler), &none));
     LONGS_EQUAL(42, answer_of(mixed));
