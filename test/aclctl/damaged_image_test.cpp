@@ -8,6 +8,7 @@ extern "C" {
 
 #include <cstdio>
 #include <cstdlib>
+#include <unistd.h>
 
 using namespace acl_test;
 using std::string;
