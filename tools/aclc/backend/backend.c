@@ -20,8 +20,11 @@ static void simplify(aclc_program *program)
 static void optimise(aclc_program *program)
 {
     aclc_run_passes(program, "always-inline,globaldce,function(sroa)");
-    if (!program->options->no_optimisation)
+    if (!program->options->no_optimisation) {
+        /* First, before anything sinks the loads of arguments into the branches that use them. */
+        aclc_run_passes(program, "function(early-cse,loop-mssa(licm))");
         aclc_run_passes(program, "default<O3>");
+    }
 }
 
 static step *const describing_steps[] = {
