@@ -3,11 +3,13 @@
 #include "fabric/fabric.h"
 
 enum {
-    /* A kernel whose polls fail this often in a row counts as waiting. An autorun kernel, which may
-     * poll for as long as the board is open, then sleeps until one of its channels changes. */
+    /* A kernel whose polls fail this often in a row counts as waiting. */
     IDLE_MISSES = 2048,
-    /* It leaves its name at the channels of its last polls before that. */
-    ENLISTING_MISSES = IDLE_MISSES - 512,
+    /* An autorun kernel may poll for as long as the board is open, so from then on it naps until
+     * one of its channels changes. It may also be computing between polls, so the idle kernels
+     * share this many polls after each nap. */
+    POLLS_PER_NAP = 4096,
+    LEAST_POLLS_PER_NAP = 64,
 };
 
 static stub_runner *runner_of(acl_stub_work *work)
@@ -109,22 +111,36 @@ static inline uint32_t move_blocking(stub_runner *runner, request call)
     return succeed(runner, call);
 }
 
+static unsigned polls_per_nap(const stub_fabric *fabric)
+{
+    const size_t share = POLLS_PER_NAP / (fabric->unit_count - fabric->image->design->kernel_count);
+    return share > LEAST_POLLS_PER_NAP ? (unsigned)share : LEAST_POLLS_PER_NAP;
+}
+
+static void idle(stub_runner *runner, request call)
+{
+    const stub_unit *unit = runner->unit;
+    publish_wait(runner, wait_code(call));
+    if (unit->kernel) {
+        runner->misses = IDLE_MISSES;
+        stub_task_yield(&runner->task);
+    } else if (runner->misses - IDLE_MISSES >= polls_per_nap(unit->fabric)) {
+        runner->misses = IDLE_MISSES;
+        stub_task_nap(&runner->task);
+    }
+}
+
 static uint32_t poll(stub_runner *runner, request call)
 {
-    const bool may_sleep = !runner->unit->kernel;
-    stub_task *waiter = may_sleep && runner->misses >= ENLISTING_MISSES ? &runner->task : NULL;
-    if (try_move(runner, call, waiter) == STUB_MOVED)
+    const bool will_nap = !runner->unit->kernel && runner->misses >= IDLE_MISSES;
+    if (try_move(runner, call, will_nap ? &runner->task : NULL) == STUB_MOVED)
         return succeed(runner, call);
     count(runner, call, true);
     leave_if_stopped(runner);
-    if (++runner->misses < IDLE_MISSES) {
+    if (++runner->misses < IDLE_MISSES)
         stub_task_yield(&runner->task);
-        return 0;
-    }
-    runner->misses = ENLISTING_MISSES;
-    publish_wait(runner, wait_code(call));
-    if (may_sleep)
-        stub_task_nap(&runner->task);
+    else
+        idle(runner, call);
     return 0;
 }
 

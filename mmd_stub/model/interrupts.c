@@ -149,18 +149,26 @@ static void wake_thread(stub_board *board)
 
 /* The board's side */
 
+/* Returns whether the handler was given the news. */
+static bool deliver_on_this_thread(stub_board *board, stub_origin origin)
+{
+    if (origin == STUB_FROM_HOST)
+        return board->library->profile == STUB_PROFILE_INLINE &&
+               deliver(board, stub_call_back, false);
+    return origin == STUB_FROM_WORKER && !board->library->uses_yield &&
+           deliver(board, stub_call_back_from_board, false);
+}
+
 void stub_interrupts_raise(stub_board *board, stub_origin origin)
 {
     stub_interrupts *interrupts = &board->interrupts;
-    const stub_profile profile = board->library->profile;
-    atomic_store(&interrupts->news, true);
-    const bool delivered = (origin == STUB_FROM_HOST && profile == STUB_PROFILE_INLINE &&
-                            deliver(board, stub_call_back, false)) ||
-                           (origin == STUB_FROM_WORKER && !board->library->uses_yield &&
-                            deliver(board, stub_call_back_from_board, false));
+    /* Whoever brought news that is still unread has woken the thread already. */
+    const bool is_first =
+        !atomic_load(&interrupts->news) && !atomic_exchange(&interrupts->news, true);
+    const bool delivered = deliver_on_this_thread(board, origin);
     if (board->library->uses_yield)
         return;
-    if (!delivered || (line_is_up(interrupts) && !atomic_load(&interrupts->thread_watches)))
+    if (delivered ? line_is_up(interrupts) && !atomic_load(&interrupts->thread_watches) : is_first)
         wake_thread(board);
 }
 
