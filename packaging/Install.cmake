@@ -31,7 +31,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ DESTINATION include COMPONENT d
 install(EXPORT aclrt NAMESPACE aclrt:: FILE aclrtTargets.cmake DESTINATION lib/cmake/aclrt
         COMPONENT dev)
 install(FILES aclrtConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/aclrtConfigVersion.cmake
-              ${PROJECT_SOURCE_DIR}/cmake/AddImage.cmake
+              ${PROJECT_SOURCE_DIR}/cmake/AddImage.cmake ${PROJECT_SOURCE_DIR}/cmake/WriteDepfile.cmake
         DESTINATION lib/cmake/aclrt COMPONENT dev)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/aclrt.pc DESTINATION lib/pkgconfig COMPONENT dev)
 

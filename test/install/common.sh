@@ -27,4 +27,9 @@ try_consumer() {
     quietly cmake -S "$work/consumer" -B "$folder" -DEXAMPLES="$work/examples" "$@"
     quietly cmake --build "$folder" --parallel "$(nproc)"
     quietly ctest --test-dir "$folder" --output-on-failure --no-tests=error
+
+    local name=name_$RANDOM
+    echo "#define NAME $name" >"$work/consumer/name.inc"
+    quietly cmake --build "$folder"
+    grep -q "$name" "$folder/named.aocx" || fail "a changed header did not rebuild the image"
 }

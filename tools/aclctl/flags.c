@@ -46,18 +46,19 @@ static ctl_status compile_config(const ctl_request *request)
     return show((const flag[]){{"-I", "include/acl/compat"}, {"-I", "include"}, {NULL, NULL}});
 }
 
+/* CMake modules for the Intel SDK look for the loader in the -L folders alone. */
+static const flag loader_folder = {"-L" ACL_LOADER_DIR, NULL};
+
 static ctl_status link_config(const ctl_request *request)
 {
     (void)request;
-    /* CMake modules for the Intel SDK look for each library in the -L folders alone. */
-    return show((const flag[]){
-        {"-L", "lib"}, {"-L" ACL_LOADER_DIR, NULL}, {"-lOpenCL", NULL}, {NULL, NULL}});
+    return show((const flag[]){{"-L", "lib"}, loader_folder, {"-lOpenCL", NULL}, {NULL, NULL}});
 }
 
 static ctl_status ldflags(const ctl_request *request)
 {
     (void)request;
-    return show((const flag[]){{"-L", "lib"}, {NULL, NULL}});
+    return show((const flag[]){{"-L", "lib"}, loader_folder, {NULL, NULL}});
 }
 
 static ctl_status ldlibs(const ctl_request *request)

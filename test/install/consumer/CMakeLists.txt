@@ -19,6 +19,7 @@ target_link_libraries(host PRIVATE aclrt::headers OpenCL::OpenCL)
 
 acl_add_image(counter SOURCES "${EXAMPLES}/device_globals/counter.cl" BOARD stub
               OPTIONS "-DINIT_MODE=\"reset\"" OUTPUT images/counter.aocx)
+acl_add_image(named SOURCES named.cl)
 
 enable_testing()
 add_test(NAME image COMMAND aclrt::aclctl run --stub --

@@ -1,0 +1,3 @@
+#include "name.inc"
+
+kernel void NAME(void) {}
