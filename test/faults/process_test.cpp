@@ -1,6 +1,8 @@
 /* Exit, fork, and two processes that want one board. */
 #include "fault_test.h"
 
+#include <acl/mmd_stub.h>
+
 #include <csignal>
 #include <cstdlib>
 #include <unistd.h>
@@ -29,6 +31,21 @@ void *launch_for_ever(void *data)
             clEnqueueReadBuffer(launcher->queue, launcher->memory, CL_TRUE, 0, sizeof value, &value,
                                 0, nullptr, nullptr);
     }
+}
+
+decltype(&aocl_mmd_stub_get_count) get_count;
+
+/* Stands for a vendor library's static destructor, after which any call into it may crash. */
+void check_that_the_library_is_left_alone()
+{
+    const auto calls = [] {
+        return get_count(0, "register_reads") + get_count(0, "register_writes") +
+               get_count(0, "memory_reads") + get_count(0, "yields");
+    };
+    const int64_t before = calls();
+    sleep_ms(3);
+    if (calls() != before)
+        _exit(3);
 }
 
 } // namespace
@@ -92,7 +109,9 @@ TEST(Processes, ExitWhileThreadsLaunchIsCleanAHundredTimes)
         const int status = run_in_child([&] {
             set_time_limit(20);
             set_env("ACL_STUB_PROFILE", profile);
+            atexit(check_that_the_library_is_left_alone);
             open();
+            get_count = STUB_FUNCTION(aocl_mmd_stub_get_count);
             start_launching_threads();
             usleep(run * 37);
         });
@@ -110,6 +129,27 @@ TEST(Processes, ExitDoesNotWaitForAKernelThatNeverEnds)
                     launch(kernel(basic(), "hold_too", gate));
                     gate->wait_until_reached();
                 }));
+}
+
+TEST(Processes, ProgramsOwnExitHandlerMayFinishItsWork)
+{
+    static Fixture *fixture = this;
+    static cl_mem value = nullptr;
+    const auto finish_work = [] {
+        const int result = fixture->read<int>(value)[0];
+        fixture->close();
+        _exit(result);
+    };
+    const int status = run_in_child([&] {
+        set_time_limit(10);
+        atexit(finish_work);
+        open();
+        value = buffer_of<int>({0});
+        cl_kernel bumps[] = {kernel(basic(), "bump", value), kernel(other_basic(), "bump", value)};
+        for (int turn : {0, 1, 0, 0})
+            launch(bumps[turn]);
+    });
+    LONGS_EQUAL(103, status);
 }
 
 TEST(Processes, CallbackMayExit)
