@@ -3,6 +3,9 @@
 #include "fabric/fabric.h"
 #include "model/board.h"
 
+#include <inttypes.h>
+
+#define HOST_ADDRESS_END (UINT64_C(1) << 48)
 #define LOCAL_POINTER_SIZE 4
 #define FINISH_COUNTER_MASK 3U
 #define POINTER_ADDRESS_MASK ((UINT64_C(1) << 54) - 1)
@@ -229,14 +232,15 @@ static unsigned char *printf_buffer(const stub_unit *unit, uint32_t record_size,
         memcpy(out_size, size, sizeof *out_size);
         memcpy(&pointer, size - sizeof pointer, sizeof pointer);
     }
-    if (pointer == 0 || record_size > *out_size) {
-        stub_report(unit->board, "kernel %s drops %u bytes of printf output: its buffer has %u",
-                    unit->code->name, record_size, pointer ? *out_size : 0);
-        return NULL;
-    }
-    unsigned char *on_board =
-        stub_memory_at(unit->board, pointer & POINTER_ADDRESS_MASK, *out_size);
-    return on_board ? on_board : (unsigned char *)(uintptr_t)pointer;
+    unsigned char *buffer = stub_memory_at(unit->board, pointer & POINTER_ADDRESS_MASK, *out_size);
+    if (!buffer && pointer < HOST_ADDRESS_END)
+        buffer = (unsigned char *)(uintptr_t)pointer;
+    if (pointer != 0 && buffer && record_size <= *out_size)
+        return buffer;
+    stub_report(unit->board,
+                "kernel %s drops %u bytes of printf output: its buffer is %u bytes at 0x%" PRIx64,
+                unit->code->name, record_size, *out_size, pointer);
+    return NULL;
 }
 
 bool stub_unit_print(stub_unit *unit, const void *record, uint32_t size)

@@ -80,7 +80,7 @@ static uint32_t status_of(const stub_unit *unit)
 static uint32_t read_word(stub_unit *unit, size_t offset)
 {
     const stub_register_layout *layout = unit->layout;
-    if (offset == STATUS)
+    if (offset == STATUS || offset == layout->start)
         return status_of(unit);
     if (offset == layout->printf_count)
         return unit->state.printf_count;

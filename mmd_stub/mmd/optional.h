@@ -9,7 +9,7 @@
 /* Exports `implementation` as `name` if `condition` holds when a host looks it up. An indirect
  * function that resolves to NULL is, to dlsym, one that is not there. */
 #define STUB_EXPORT_IF(condition, name, implementation)                                            \
-    __attribute__((used)) static __typeof__(name) *resolve_##name(void)                            \
+    __attribute__((used)) static __typeof__(&(name)) resolve_##name(void)                          \
     {                                                                                              \
         return (condition) ? (implementation) : NULL;                                              \
     }                                                                                              \

@@ -56,14 +56,14 @@ static void convert_packet(const host_channel *channel, unsigned char *packet)
     }
 }
 
-static void unbind(host_channel *channel)
+static void disconnect_pipe(host_channel *channel)
 {
     free(channel->ports);
     *channel = (host_channel){
         .name = channel->name, .size = channel->size, .to_device = channel->to_device};
 }
 
-static bool bind(stub_board *board, host_channel *channel, acl_error *error)
+static bool connect_pipe(stub_board *board, host_channel *channel, acl_error *error)
 {
     stub_link *link = stub_fabric_find_host_link(board->fabric, channel->name);
     if (!link)
@@ -85,7 +85,7 @@ static bool bind(stub_board *board, host_channel *channel, acl_error *error)
 
 static void release(host_channel *channel)
 {
-    unbind(channel);
+    disconnect_pipe(channel);
     free(channel->name);
     channel->name = NULL;
 }
@@ -114,7 +114,7 @@ int stub_host_channel_create(stub_board *board, const char *name, size_t size, b
     if (channel) {
         *channel = (host_channel){
             .name = strdup(name), .size = size > 0 ? size : 1, .to_device = to_device};
-        if (channel->name && bind(board, channel, &error))
+        if (channel->name && connect_pipe(board, channel, &error))
             number = (int)(channel - channels->slots) + 1;
         else
             release(channel);
@@ -211,10 +211,10 @@ void stub_host_channels_rebind(stub_board *board)
 {
     for (size_t i = 0; i < board->host_channels.count; i++) {
         host_channel *channel = &board->host_channels.slots[i];
-        unbind(channel);
+        disconnect_pipe(channel);
         /* The name may mean another pipe in this image; the channel then waits for its own. */
         if (channel->name)
-            bind(board, channel, NULL);
+            connect_pipe(board, channel, NULL);
     }
 }
 

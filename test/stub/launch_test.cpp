@@ -276,6 +276,7 @@ TEST(Launch, PrintfStallsAndLosesNoRecord)
     for (card.await_status(PRINT, STALLED); !(card.status(PRINT) & DONE);
          card.await_status(PRINT, STALLED | DONE)) {
         LONGS_EQUAL(96, card.kernel_get(PRINT, 0x0C));
+        CHECK(card.kernel_get(PRINT, 0x08) & STALLED); // the start register reads as the status
         card.kernel_put(PRINT, 0, 0);
         LONGS_EQUAL(RUNNING, card.status(PRINT) & 0xFFFF);
         drain();
@@ -285,13 +286,15 @@ TEST(Launch, PrintfStallsAndLosesNoRecord)
     SAME_WORDS(Words(4, 50), next);
 }
 
-TEST(Launch, ARecordLargerThanTheBufferIsDroppedAndReported)
+TEST(Launch, ARecordWithNoPlaceToGoIsDroppedAndReported)
 {
     const Reports reports;
     Card card;
     card.program();
     card.run(PRINT, {1, 0, 0, 0, ddr, 16});
-    REPORTED(reports, "drops 32 bytes");
+    card.run(PRINT, {1, 0, 0, 0, 2 * ddr, 64});
+    card.run(PRINT, {1, 0, 0, 0, 0, 64});
+    LONGS_EQUAL(3, count_lines_with(reports.text(), "drops 32 bytes"));
 }
 
 TEST_GROUP(Interrupts){};
