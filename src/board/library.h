@@ -17,6 +17,7 @@ enum {
     ACL_MMD_WITH_BUFFER_LOCATION = 242,
 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name
 #define ACL_MMD_FUNCTION(name) __typeof__(aocl_mmd_##name) *name
 
 typedef struct acl_mmd {

@@ -14,6 +14,8 @@ const char *const stub_library = ACL_BUILD_DIR "/lib/libacl_mmd_stub.so";
 // clang-format off
 TEST_GROUP_BASE(Libraries, FaultTest)
 {
+    bool has_two_libraries = false;
+
     /* To the dynamic loader a copy is another library, with boards of its own. */
     static std::string copy_of_the_stub()
     {
@@ -30,15 +32,18 @@ TEST_GROUP_BASE(Libraries, FaultTest)
         set_env("ACL_BOARD_VENDOR_PATH", scratch_path("fcd"));
     }
 
-    /* teardown() counts misuses by position in one library. */
+    /* The fixture counts misuses by a board's position in the first library. */
     void teardown() override
     {
-        Fixture::teardown();
+        if (has_two_libraries)
+            devices.resize(1);
+        FaultTest::teardown();
     }
 
     void open_two_libraries()
     {
         register_libraries(std::string(stub_library) + "\n" + copy_of_the_stub());
+        has_two_libraries = true;
         open();
         LONGS_EQUAL(2, devices.size());
         CHECK(board_symbol("aocl_mmd_open", devices[0]) != board_symbol("aocl_mmd_open", devices[1]));
@@ -174,5 +179,4 @@ TEST(Libraries, LibraryThatIsNotThreadSafeSeesNoForbiddenOverlap)
         }
         SAME_VALUES(counting(20000, 505), read<int>(copied, own_queue));
     });
-    BoardTest::teardown();
 }
