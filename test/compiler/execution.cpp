@@ -62,6 +62,34 @@ TEST(Execution, ArithmeticNeverTraps)
     CHECK((Ints{4, -2, -11, 3} == read<cl_int>(values)));
 }
 
+TEST(Execution, ATrapEndsTheKernelAndNotTheProcess)
+{
+    open();
+    cl_mem values = buffer_of<cl_int>({1, 0, 0});
+    launch(kernel(
+        load("kernel void k(global int *a) { a[1] = 1; if (*a) __builtin_trap(); a[2] = 1; }"), "k",
+        values));
+    CHECK((Ints{1, 1, 0} == read<cl_int>(values)));
+}
+
+TEST(Execution, IntegersOfAnyWidthWrapAtThatWidth)
+{
+    open();
+    cl_program program = load(R"(
+        #include "ihc_apint.h"
+        typedef unsigned int __attribute__((__ap_int(96 + 4))) wide;
+        kernel void k(global int *a, uint5_t five)
+        {
+            ap_int<4> four = a[0];
+            ap_uint<(1 + 2)> three = a[0];
+            a[0] = four, a[1] = three, a[2] = five + five;
+            a[3] = ((wide)a[3] << 98) / ((wide)a[3] - 6) >> 98;
+        })");
+    cl_mem values = buffer_of<cl_int>({29, 0, 0, 7});
+    launch(kernel(program, "k", values, cl_uchar{20}));
+    CHECK((Ints{-3, 5, 8, 3} == read<cl_int>(values)));
+}
+
 TEST(Execution, PointersKeepTheirValueWhereverTheyGo)
 {
     const char *source = R"(

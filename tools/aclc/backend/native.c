@@ -2,6 +2,7 @@
 #include "backend/program.h"
 
 #include <llvm-c/Analysis.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
 static const char *cpu_name(uint32_t level)
@@ -16,6 +17,10 @@ static const char *cpu_name(uint32_t level)
 
 bool aclc_open_target(aclc_program *program)
 {
+    /* FPGA programs unroll shift registers of thousands of elements, which gains nothing on a CPU
+     * and takes LLVM many seconds. */
+    const char *const tuning[] = {"aclc", "-pragma-unroll-threshold=2048"};
+    LLVMParseCommandLineOptions(ACLC_COUNT(tuning), tuning, "");
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
     char *triple = LLVMGetDefaultTargetTriple();

@@ -7,11 +7,12 @@ static void print_kernel(const aclc_kernel *kernel)
 {
     const acl_design_kernel *description = &kernel->description;
     const uint32_t *units = kernel->entry.compute_units;
+    size_t arguments = acl_design_visible_arguments(description);
     printf("  kernel %s: ", description->name);
     if (kernel->entry.flags & ACL_STUB_KERNEL_AUTORUN)
         printf("autorun, %u compute units", units[0] * units[1] * units[2]);
     else
-        printf("%zu arguments", acl_design_visible_arguments(description));
+        printf("%zu argument%s", arguments, arguments == 1 ? "" : "s");
     printf(", %u bytes of local variables%s%s%s\n", description->local_memories->static_bytes,
            kernel->effects & ACLC_USES_BARRIER ? ", barriers" : "",
            kernel->effects & ACLC_USES_CHANNEL ? ", channels" : "",

@@ -56,7 +56,7 @@ static void check_before(const aclc_program *program, LLVMValueRef instruction, 
 }
 
 /* Where the optimiser has proved a program's behaviour undefined, it would run off the end of its
- * code. */
+ * code. That, and a trap, would end the host's process. */
 static void return_instead(const aclc_program *program, LLVMValueRef unreachable)
 {
     LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(aclc_function_of(unreachable)));
@@ -95,6 +95,12 @@ static void add_checks(const aclc_program *program, LLVMValueRef function, bool 
 
 void aclc_add_stop_checks(aclc_program *program)
 {
+    static const char *const traps[] = {"llvm.trap", "llvm.debugtrap"};
+    for (size_t i = 0; i < ACLC_COUNT(traps); i++) {
+        aclc_values calls = aclc_calls_of(program->module, traps[i]);
+        for (size_t j = 0; j < calls.count; j++)
+            LLVMInstructionEraseFromParent(calls.items[j]);
+    }
     aclc_values functions = aclc_functions(program->module);
     for (size_t i = 0; i < functions.count; i++)
         if (!LLVMIsDeclaration(functions.items[i]))

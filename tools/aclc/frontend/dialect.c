@@ -9,6 +9,7 @@ typedef struct rewriter {
     aclc_tokens tokens;
     aclc_dialect found;
     bool channels_enabled;
+    bool integers_enabled;
 } rewriter;
 
 /* Attributes that only choose how hardware is built. */
@@ -84,6 +85,7 @@ static void rewrite_pragma(rewriter *rewrite, aclc_token *token)
         const char *extension = words.items[3].text;
         bool channels = ACLC_IS_AMONG(extension, channel_extensions);
         rewrite->channels_enabled |= channels;
+        rewrite->integers_enabled |= aclc_ends_with(extension, "_arbitrary_precision_integers");
         if (channels || ACLC_IS_AMONG(extension, other_extensions))
             replace(rewrite, token, " ");
     }
@@ -134,6 +136,35 @@ static void annotate(rewriter *rewrite, aclc_token *token, const char *name)
         open->text = aclc_token_is(after(open), ")") ? " " : ",";
 }
 
+/* int __attribute__((__ap_int(BITS))) */
+static void narrow_integer(rewriter *rewrite, aclc_token *keyword, aclc_token *name)
+{
+    if (keyword == rewrite->tokens.items || !aclc_token_is(keyword - 1, "int"))
+        return;
+    aclc_texts bits = {0};
+    for (aclc_token *token = after(after(name));
+         *token->text && token->parentheses > name->parentheses; token = after(token))
+        ACLC_PUSH(bits, aclc_format("%s%s", *token->space ? " " : "", token->text));
+    replace(rewrite, keyword - 1, aclc_format("_BitInt(%s)", aclc_join(bits, "")));
+    remove_attribute(rewrite, name);
+}
+
+/* ap_int<BITS> and ap_uint<BITS> */
+static void rewrite_integer_template(rewriter *rewrite, aclc_token *name)
+{
+    bool is_signed = aclc_token_is(name, "ap_int");
+    if ((!is_signed && !aclc_token_is(name, "ap_uint")) || !aclc_token_is(after(name), "<"))
+        return;
+    aclc_token *end = after(name);
+    while (!strchr(">;", *end->text))
+        end = after(end);
+    if (!aclc_token_is(end, ">"))
+        return;
+    replace(rewrite, name, is_signed ? "_BitInt" : "unsigned _BitInt");
+    after(name)->text = "(";
+    end->text = ")";
+}
+
 static void rewrite_attributes(rewriter *rewrite, aclc_token *keyword)
 {
     aclc_token *inner = after(after(keyword));
@@ -146,6 +177,8 @@ static void rewrite_attributes(rewriter *rewrite, aclc_token *keyword)
         const char *name = attribute_name(token);
         if (aclc_is_recorded_attribute(name))
             annotate(rewrite, token, name);
+        else if (strcmp(name, "__ap_int") == 0 || strcmp(name, "ap_int") == 0)
+            narrow_integer(rewrite, keyword, token);
         else if (ACLC_IS_AMONG(name, hardware_attributes))
             remove_attribute(rewrite, token);
     }
@@ -201,6 +234,8 @@ static void rewrite_keywords(rewriter *rewrite)
                     "\"))) __global");
             rewrite->found.has_channels = true;
         }
+        if (rewrite->integers_enabled)
+            rewrite_integer_template(rewrite, token);
         rewrite->found.has_pipes |= aclc_token_is(token, "pipe") && token->braces == 0 &&
                                     token->parentheses == 1 && starts_declaration(token);
     }

@@ -2,6 +2,7 @@
 #ifndef __ACL_IHC_APINT_H
 #define __ACL_IHC_APINT_H
 #pragma clang system_header
+#pragma OPENCL EXTENSION cl_intel_arbitrary_precision_integers : enable
 
 // clang-format off
 #define __acl_integer(bits)                                                                        \
