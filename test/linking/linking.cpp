@@ -35,6 +35,14 @@ struct LinkFixture : Fixture {
         return values;
     }
 
+    cl_program reloaded(const std::string &path)
+    {
+        const std::string bytes = read_file(path);
+        const auto *start = reinterpret_cast<const unsigned char *>(bytes.data());
+        const size_t size = bytes.size();
+        return own(clCreateProgramWithBinary(context, 1, &device, &size, &start, nullptr, nullptr));
+    }
+
     static std::string refusal(const std::string &inputs)
     {
         std::string text = fails("aclc -o refused.aocx " + inputs);
@@ -118,6 +126,17 @@ TEST(Linking, AChainOfAThousandObjects)
         expected ^= x;
     LONGS_EQUAL(static_cast<cl_int>(expected), result_of(inputs, 1)[0]);
     LONGS_EQUAL(1001, count_lines_with(log, "supplies"));
+
+    std::vector<cl_program> objects = {reloaded("ends.aoco")};
+    for (int number = 1001; number <= 2000; number++)
+        objects.push_back(reloaded(std::to_string(number) + ".aoco"));
+    cl_int status = CL_SUCCESS;
+    cl_program linked = own(clLinkProgram(context, 0, nullptr, "", objects.size(), objects.data(),
+                                          nullptr, nullptr, &status));
+    CL_OK(status);
+    cl_mem out = buffer_of<cl_uint>({0});
+    launch(kernel(linked, "k", out));
+    LONGS_EQUAL(expected, read<cl_uint>(out)[0]);
 }
 
 TEST(Linking, MissingAndDuplicateSymbolsAreNamedWithTheirObjects)
