@@ -33,7 +33,9 @@ HELPER realn angle_of(realn y, realn x, real half_turn)
     ratio = shorter == longer ? (longer == REAL(0) ? REAL(0) : REAL(1)) : ratio;
 
     realn angle = atan_of_fraction(ratio) / REAL((real)M_PI / half_turn);
-    angle = steep ? REAL(half_turn / 2) - angle : angle;
+    /* What rounding took from pi / 2; a half is exact. */
+    real quarter_lo = half_turn == 1 ? 0 : BY_PRECISION(-0x1.777a5cp-25, 0x1.1a62633145c07p-54);
+    angle = steep ? REAL(half_turn / 2) - (angle - quarter_lo) : angle;
     angle = has_sign_bit(x) ? (realn)half_turn - angle : angle;
     return copysign(angle, y);
 }
