@@ -28,7 +28,7 @@ OUTCOMES = ("pass", "skip", "fail", "crash", "hang")
 class Runtime:
     name: str
     settings: dict[str, str]
-    folder: Path  # for logs, results and compiler caches
+    folder: Path  # for logs and results
     reuse_results: bool = False
 
     def file_for(self, job_name: str, suffix: str) -> Path:
@@ -38,8 +38,9 @@ class Runtime:
 def run_job(runtime: Runtime, name: str, job: Job) -> Outcomes:
     """Returns outcomes by full case name, and leaves the output in a log."""
     log = runtime.file_for(name, ".log")
-    cache = {"XDG_CACHE_HOME": str(runtime.folder / "cache")}
     with log.open("wb") as output, tempfile.TemporaryDirectory() as scratch:
+        # pyopencl keeps binaries by version number, which would hide a change to the compiler.
+        cache = {"XDG_CACHE_HOME": os.path.join(scratch, "cache")}
         with subprocess.Popen(
             job.command,
             cwd=scratch,
