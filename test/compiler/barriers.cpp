@@ -50,6 +50,18 @@ const char *const source = R"(
             value = from_next(slots, value);
         a[get_global_id(0)] = value;
     }
+    kernel void differs_by_path(global int *a, int common)
+    {
+        int me = get_global_id(0), chosen = common, rounds = 0;
+        if (me % 3 == 0) {
+            a[me] = 0;
+            chosen = 1000;
+        }
+        for (volatile int left = me % 4; left; left--)
+            rounds += common;
+        WAIT;
+        a[me] += chosen + rounds;
+    }
     kernel void keeps_every_type(global int *a)
     {
         int me = get_global_id(0), v = a[me];
@@ -142,6 +154,13 @@ TEST(Barriers, GroupsMayLoopForDifferentTimes)
     cl_mem values = counting(96);
     launch(kernel(program, "bound_from_memory", values, buffer_of<cl_int>({0, 5, 10})), 96, 32);
     check_each(values, [](int i) { return i / 32 * 32 + (i + i / 32 * 5) % 32; });
+}
+
+TEST(Barriers, SharedValuesDifferOnceItemsTakeDifferentPaths)
+{
+    cl_mem values = counting(32);
+    launch(kernel(program, "differs_by_path", values, 100), 32, 32);
+    check_each(values, [](int i) { return (i % 3 ? i + 100 : 1000) + i % 4 * 100; });
 }
 
 TEST(Barriers, ValuesOfEveryTypeSurvive)

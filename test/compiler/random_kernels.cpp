@@ -22,6 +22,7 @@ struct Item {
 using Items = std::vector<Item *>;
 
 enum Kind {
+    COPY, /* of a shared value, which differs between items only if some skip it */
     ASSIGN,
     STORE,
     LOAD,
@@ -60,11 +61,11 @@ class Generator
 
     Statement statement(unsigned depth, bool together)
     {
-        auto kind = static_cast<Kind>(below(depth < 3 ? 6 : 4));
+        auto kind = static_cast<Kind>(below(depth < 3 ? LOOP + 1 : BRANCH));
         if (kind == EXCHANGE && !together)
             kind = ASSIGN;
         const bool shared = together && (kind == ASSIGN || kind >= BRANCH) && below(3) != 0;
-        const unsigned sources = shared ? SHARED : VARIABLES;
+        const unsigned sources = shared || kind == COPY ? SHARED : VARIABLES;
         Statement made{kind,
                        shared ? below(SHARED) : SHARED + below(VARIABLES - SHARED - 1),
                        below(sources),
@@ -90,7 +91,9 @@ std::string text_of(const Block &block)
         const std::string a = "v" + std::to_string(s.a);
         const std::string b = "v" + std::to_string(s.b);
         const std::string constant = std::to_string(s.constant) + "u";
-        if (s.kind == ASSIGN)
+        if (s.kind == COPY)
+            text += target + " = " + a + ";\n";
+        else if (s.kind == ASSIGN)
             text += target + " += " + a + " * " + constant + " ^ " + b + " >> 3;\n";
         else if (s.kind == STORE)
             text += "array[" + a + " % ARRAY] = " + b + ";\n";
@@ -153,7 +156,9 @@ void run(const Block &block, const Items &items)
             slots.push_back(item->v[s.a]);
         for (Item *item : items) {
             cl_uint *v = item->v;
-            if (s.kind == ASSIGN)
+            if (s.kind == COPY)
+                v[s.target] = v[s.a];
+            else if (s.kind == ASSIGN)
                 v[s.target] += v[s.a] * s.constant ^ v[s.b] >> 3;
             else if (s.kind == STORE)
                 item->array[v[s.a] % ARRAY] = v[s.b];

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define ACLC_PRINTF(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#define ACLC_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define ACLC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 enum aclc_exit_status {

@@ -34,7 +34,7 @@ bool aclc_check_symbols(aclc_units units);
 /* Also logs where each imported symbol came from, and consumes the modules. What no unit defines
  * is left declared, because it may be a built-in. */
 bool aclc_link(aclc_units units, aclc_linked *out_linked);
-/* The names of the units that use `symbol` without defining it, or NULL if there are none. */
-const char *aclc_importers(const aclc_linked *linked, const char *symbol);
+/* The names of the units that use the symbol without defining it, or NULL if there are none. */
+const char *aclc_importers(const aclc_linked *linked, const char *name);
 
 #endif
