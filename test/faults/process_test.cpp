@@ -7,6 +7,14 @@
 #include <cstdlib>
 #include <unistd.h>
 
+static bool is_forked_amid_threads;
+
+// What only the parent's other threads point to would pass for a leak in the child.
+extern "C" __attribute__((visibility("default"))) int __lsan_is_turned_off()
+{
+    return is_forked_amid_threads;
+}
+
 namespace
 {
 
@@ -92,6 +100,7 @@ TEST_GROUP_BASE(Processes, FaultTest)
     template <typename Body> static void check_in_forked_child(Body body)
     {
         LONGS_EQUAL(0, run_in_child([&] {
+            is_forked_amid_threads = true;
             set_time_limit(10);
             body();
         }));

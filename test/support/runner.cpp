@@ -22,6 +22,13 @@ extern "C" __attribute__((visibility("default"))) const char *__tsan_default_opt
     return "atexit_sleep_ms=0:halt_on_error=1:die_after_fork=0";
 }
 
+// GCC 12's LeakSanitizer guesses the bounds of a loaded library's thread-local block, and crashes
+// if the block happens to start 16 bytes into a page.
+extern "C" __attribute__((visibility("default"))) const char *__asan_default_options()
+{
+    return "intercept_tls_get_addr=0";
+}
+
 namespace acl_test
 {
 namespace
