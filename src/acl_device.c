@@ -50,7 +50,8 @@ static bool open_board(acl_device *device, acl_error *error)
     const acl_board_listener listener = {acl_progress_interrupt, acl_exceptions_record, device};
     acl_design *resident = NULL;
     if (acl_process_is_exiting())
-        return acl_error_set(error, "the process is exiting");
+        return acl_error_set(error, "cannot open board %s: the process is exiting",
+                             device->identity->name);
     if (!acl_board_open(device->board, &listener, &resident, error))
         return false;
     device->found = acl_image_from_design(resident);
@@ -58,7 +59,7 @@ static bool open_board(acl_device *device, acl_error *error)
         acl_board_close(device->board);
         acl_image_release(device->found);
         device->found = NULL;
-        return acl_error_set(error, "out of memory");
+        return acl_error_set(error, "cannot open board %s: out of memory", device->identity->name);
     }
     learn_facts(device);
 
@@ -92,7 +93,7 @@ static bool take_hold(acl_device *device, acl_error *error)
         acl_process_count_open_boards(1);
         if (!open_board(device, error)) {
             acl_process_count_open_boards(-1);
-            return acl_error_prefix(error, "cannot open %s", device->identity->name);
+            return false;
         }
     }
     device->open_count++;

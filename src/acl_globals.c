@@ -69,13 +69,9 @@ static cl_int run_access(acl_event *event, const acl_device_op *op, acl_error *e
     const global_job *job = acl_event_payload(event);
     acl_board *board = event->device->board;
     const bool write = op->kind == ACL_DEVICE_OP_GLOBAL_WRITE;
-    if (write
-            ? !acl_board_write_global(board, job->index, job->offset, job->data, job->size, error)
-            : !acl_board_read_global(board, job->index, job->offset, job->data, job->size, error)) {
-        acl_error_prefix(error, "cannot %s device global %s", write ? "write" : "read",
-                         global_name(event));
+    if (write ? !acl_board_write_global(board, job->index, job->offset, job->data, job->size, error)
+              : !acl_board_read_global(board, job->index, job->offset, job->data, job->size, error))
         return CL_OUT_OF_RESOURCES;
-    }
     if (write)
         remember_pointer(event, job);
     return CL_SUCCESS;

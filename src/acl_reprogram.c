@@ -213,7 +213,7 @@ cl_int acl_reprogram_run(acl_device *device, const acl_device_op *op, acl_error 
     const bool takes_over = op->kind == ACL_DEVICE_OP_TAKE_OVER;
     if (takes_over ? take_over(device, tenant, error) : reprogram(device, tenant, error))
         return CL_SUCCESS;
-    acl_error_prefix(error, takes_over ? "cannot take over the image" : "cannot program the board");
+    acl_error_prefix(error, takes_over ? "cannot take over the image" : "cannot load the image");
     return CL_OUT_OF_RESOURCES;
 }
 

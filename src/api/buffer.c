@@ -84,7 +84,7 @@ static cl_int create_buffer(acl_context *context, acl_buffer_options *options, a
     ACL_TRY(acl_check_memory_flags(context, options->flags,
                                    ACL_KERNEL_ACCESS_FLAGS | ACL_HOST_ACCESS_FLAGS | pointer_flags |
                                        placement_flags));
-    options->bank = (options->flags & CL_CHANNEL_7_INTELFPGA) >> CHANNEL_SHIFT;
+    options->bank = (unsigned)((options->flags & CL_CHANNEL_7_INTELFPGA) >> CHANNEL_SHIFT);
     options->location = ACL_NO_LOCATION;
     ACL_TRY(read_properties(context, options));
     ACL_TRY(acl_check_allocation_size(context, options->size, context->max_allocation_size));

@@ -152,7 +152,8 @@ uint32_t acl_board_launch_capacity(const acl_board *board, size_t kernel);
 /* Writes only the registers that changed, then starts the kernel. */
 acl_board_status acl_board_launch(acl_board *board, size_t kernel, const acl_launch_range *range,
                                   const void *arguments, size_t size, acl_error *error);
-/* After a failure the kernels' state is unknown, and the caller resets the board. */
+/* After a failure the kernels' state is unknown, and the caller resets the board. The error
+ * does not name the kernel. */
 acl_board_status acl_board_poll(acl_board *board, size_t kernel, acl_kernel_report *out_report,
                                 acl_error *error);
 /* Reads `size` bytes of printf records at `buffer`, prints them on stdout and flushes it. With

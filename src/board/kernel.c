@@ -148,8 +148,7 @@ bool acl_csr_get_status(acl_board *board, const acl_kernel_slot *slot, uint32_t 
     if (!acl_csr_get(board, slot, 0, out_status, error))
         return false;
     return *out_status >> ACL_STATUS_VERSION_SHIFT == board->kernels.version ||
-           acl_error_set(error, "kernel %s has the impossible status 0x%08" PRIX32,
-                         slot->kernel->name, *out_status);
+           acl_error_set(error, "it has the impossible status 0x%08" PRIX32, *out_status);
 }
 
 bool acl_csr_change_status(acl_board *board, const acl_kernel_slot *slot, uint32_t set,

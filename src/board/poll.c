@@ -14,10 +14,9 @@ enum {
     SETTLING_READS = 64,
 };
 
-static bool too_many_finishes(const acl_kernel_slot *slot, acl_error *error)
+static bool too_many_finishes(acl_error *error)
 {
-    return acl_error_set(error, "kernel %s reported more finishes than it had starts",
-                         slot->kernel->name);
+    return acl_error_set(error, "it reported more finishes than it had starts");
 }
 
 /* A finish counted twice would otherwise pass for the finish of the launch queued behind it. */
@@ -32,7 +31,7 @@ static bool confirm_idle(acl_board *board, const acl_kernel_slot *slot, acl_erro
         if (!(status & ACTIVE))
             return true;
     }
-    return too_many_finishes(slot, error);
+    return too_many_finishes(error);
 }
 
 /* `was_active` is false only if the kernel had been seen to be idle. */
@@ -42,7 +41,7 @@ static bool read_counter(acl_board *board, acl_kernel_slot *slot, bool was_activ
     if (!acl_csr_get(board, slot, board->kernels.layout->finish_counter, out_finished, error))
         return false;
     if (*out_finished > slot->in_flight)
-        return too_many_finishes(slot, error);
+        return too_many_finishes(error);
     return *out_finished < 2 || !was_active || confirm_idle(board, slot, error);
 }
 
@@ -52,7 +51,7 @@ static bool take_finishes(acl_board *board, acl_kernel_slot *slot, uint32_t stat
     if (!board->kernels.layout->finish_counter) {
         *out_finished = 1;
         return slot->in_flight > 0 ? acl_csr_put(board, slot, 0, 0, error)
-                                   : too_many_finishes(slot, error);
+                                   : too_many_finishes(error);
     }
     /* Version 5 drops a finish that falls in the very clock cycle of the counter's read. */
     const bool active = (status & ACTIVE) != 0;
@@ -81,9 +80,8 @@ static bool read_printf_count(acl_board *board, const acl_kernel_slot *slot, uin
     if (!acl_csr_get(board, slot, board->kernels.layout->printf_count, out_count, error))
         return false;
     return *out_count <= slot->printf_capacity ||
-           acl_error_set(error,
-                         "kernel %s reported %" PRIu32 " bytes in a printf buffer of %" PRIu32,
-                         slot->kernel->name, *out_count, slot->printf_capacity);
+           acl_error_set(error, "it reported %" PRIu32 " bytes in a printf buffer of %" PRIu32,
+                         *out_count, slot->printf_capacity);
 }
 
 static bool acknowledge_sample(acl_board *board, acl_kernel_slot *slot, acl_error *error)
