@@ -182,6 +182,17 @@ TEST(Data, IntegerFunctionsAreExactAtTheEndsOfEveryRange)
     check(cases, 2);
 }
 
+TEST(Data, ShufflesUseTheLowBitsOfEachIndex)
+{
+    const std::vector<Case> cases = {
+        {"shuffle(($4)(1, 2, 3, 4), b)", REFERENCE(1 + fmodl(b, 4)), 0, Char, Char, UChar},
+        {"shuffle2(($2)(1, 2), ($2)(3, 4), b)", REFERENCE(1 + fmodl(b, 4)), 0, Char, Char, UChar},
+        {"shuffle(($2)(1, 2), b)", REFERENCE(1 + fmodl(b, 2)), 0, Double, Double, ULong},
+    };
+    check_width(cases, 2);
+    check_width(cases, 4);
+}
+
 TEST(Data, ConversionsRoundAndSaturate)
 {
     if (is_thorough())

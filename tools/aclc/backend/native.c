@@ -17,9 +17,14 @@ static const char *cpu_name(uint32_t level)
 
 bool aclc_open_target(aclc_program *program)
 {
-    /* FPGA programs unroll shift registers of thousands of elements, which gains nothing on a CPU
-     * and takes LLVM many seconds. */
-    const char *const tuning[] = {"aclc", "-pragma-unroll-threshold=2048"};
+    const char *const tuning[] = {
+        "aclc",
+        /* FPGA programs unroll shift registers of thousands of elements, which gains nothing on a
+         * CPU and takes LLVM many seconds. */
+        "-pragma-unroll-threshold=2048",
+        /* That pass loads from the wrong address when elements are smaller than a byte. */
+        "-disable-vector-combine",
+    };
     LLVMParseCommandLineOptions(ACLC_COUNT(tuning), tuning, "");
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
