@@ -1,14 +1,13 @@
 #include "engine/scheduler.h"
 
 #include "base/clock.h"
+#include "engine/linger.h"
 #include "engine/spinlock.h"
 
 #include <fenv.h>
 #include <stdlib.h>
 
 #define TICK ACL_MILLISECOND
-/* Waking a thread that sleeps takes longer than many kernels do, so it stays up this long. */
-#define IDLE_SPIN (50 * ACL_MICROSECOND)
 
 enum {
     /* With more turns than this in a tick, moving tasks between CPUs costs more than it gains. */
@@ -25,6 +24,7 @@ typedef struct worker {
     pthread_t thread;
     acl_bell bell;
     atomic_bool summoned;
+    stub_lingerer lingerer;
     /* Guarded by the scheduler's lock. */
     struct worker *next;
     struct worker *next_idle;
@@ -131,23 +131,20 @@ static void unlock_and_run(stub_scheduler *scheduler, errands due)
 
 /* Workers */
 
-static void await_summons(worker *self, uint64_t spin)
+static void await_summons(worker *self, bool lingers)
 {
-    const uint64_t spin_end = acl_now() + spin;
-    for (;;) {
+    for (;; lingers = false) {
         const uint32_t ticket = acl_bell_ticket(&self->bell);
         if (atomic_load(&self->summoned) || atomic_load(&self->scheduler->closing))
             break;
-        if (acl_now() < spin_end)
-            sched_yield(); /* the host's thread may need this CPU to start the next launch */
-        else
+        if (!lingers || !stub_linger(&self->lingerer, &self->bell, ticket))
             acl_bell_wait(&self->bell, ticket, ACL_FOREVER);
     }
     atomic_store(&self->summoned, false);
 }
 
 /* Drops the lock meanwhile. */
-static void rest(worker *self, uint64_t spin)
+static void rest(worker *self, bool lingers)
 {
     stub_scheduler *scheduler = self->scheduler;
     self->surplus = false;
@@ -155,7 +152,7 @@ static void rest(worker *self, uint64_t spin)
     scheduler->idle = self;
     scheduler->active--;
     stub_spin_unlock(&scheduler->lock);
-    await_summons(self, spin);
+    await_summons(self, lingers);
     stub_spin_lock(&scheduler->lock);
     scheduler->arriving--;
 }
@@ -197,20 +194,20 @@ static void *run_worker(void *data)
 {
     worker *self = data;
     stub_scheduler *scheduler = self->scheduler;
-    uint64_t spin = IDLE_SPIN;
+    bool lingers = true;
     fesetenv(FE_DFL_ENV); /* a thread inherits the rounding mode of the one that started it */
     stub_spin_lock(&scheduler->lock);
     scheduler->arriving--;
     while (!atomic_load_explicit(&scheduler->closing, memory_order_relaxed)) {
         stub_task *task = self->surplus && scheduler->active > 1 ? NULL : dequeue(scheduler);
         if (!task) {
-            rest(self, spin);
+            rest(self, lingers);
             continue;
         }
         self->turns++;
         stub_spin_unlock(&scheduler->lock);
         stub_fiber_resume(task->fiber);
-        spin = task->next_state == STUB_TASK_NAPPING ? 0 : IDLE_SPIN;
+        lingers = task->next_state != STUB_TASK_NAPPING;
         stub_spin_lock(&scheduler->lock);
         settle(scheduler, task);
     }

@@ -1,14 +1,12 @@
 #include "model/interrupts.h"
 
 #include "base/clock.h"
+#include "engine/linger.h"
 #include "model/board.h"
 #include "model/callback.h"
 
 #include <string.h>
 
-/* The thread stays awake this long after an interrupt, since waking it costs the host more than a
- * short kernel does. */
-#define LINGER (50 * ACL_MICROSECOND)
 /* The line is a level: while it stays up the handler is called again, ever less often. */
 #define FIRST_REPEAT ACL_MILLISECOND
 #define LAST_REPEAT (128 * ACL_MILLISECOND)
@@ -86,17 +84,6 @@ static void deliver_exceptions(stub_board *board)
     end_turn(interrupts);
 }
 
-/* True if the bell rang. */
-static bool linger(const stub_interrupts *interrupts, uint32_t ticket)
-{
-    for (const uint64_t end = acl_now() + LINGER; acl_now() < end;) {
-        sched_yield();
-        if (acl_bell_ticket(&interrupts->bell) != ticket)
-            return true;
-    }
-    return false;
-}
-
 /* Sleeps until there may be something to deliver. `repeat` is the time since the last news. */
 static void rest(stub_board *board, uint32_t ticket, uint64_t repeat)
 {
@@ -113,6 +100,7 @@ static void *run_thread(void *data)
 {
     stub_board *board = data;
     stub_interrupts *interrupts = &board->interrupts;
+    stub_lingerer lingerer = {0};
     uint64_t repeat = FIRST_REPEAT;
     for (bool rung = true;;) {
         const uint32_t ticket = acl_bell_ticket(&interrupts->bell);
@@ -124,7 +112,7 @@ static void *run_thread(void *data)
             continue;
         }
         deliver(board, stub_call_back_from_board, is_ofs(board) && repeat == LAST_REPEAT);
-        if (!rung || !linger(interrupts, ticket))
+        if (!rung || !stub_linger(&lingerer, &interrupts->bell, ticket))
             rest(board, ticket, repeat);
         rung = acl_bell_ticket(&interrupts->bell) != ticket;
         repeat = rung ? FIRST_REPEAT : repeat < LAST_REPEAT ? 2 * repeat : repeat;
