@@ -6,6 +6,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Reached without a call into the dynamic loader, whose blocks can also crash the LeakSanitizer of
+ * an application built with GCC 12. */
+#define ACL_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+
 /* An event count; all zeros is a valid one. A thread takes a ticket, checks its condition, then
  * waits on the ticket: a ring in between makes the wait return at once. Unlike a condition
  * variable it may be rung from a signal handler, and it makes no system call if nobody sleeps. */

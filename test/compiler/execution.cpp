@@ -223,6 +223,30 @@ TEST(Execution, PrintfChoosesAmongLiteralsAndReportsFailure)
     STRCMP_EQUAL("1,2,3,no ip 8 44 a,ff   2.5%\n", output.text().c_str());
 }
 
+TEST(Execution, ChannelsPassThroughFunctions)
+{
+    open();
+    cl_program program = load(R"(
+        #pragma OPENCL EXTENSION cl_intel_channels : enable
+        channel int lanes[3] __attribute__((depth(4)));
+        channel unsigned int single __attribute__((depth(4)));
+        void put(int, channel unsigned int);
+        int take(channel int from) { return read_channel_intel(from); }
+        int take_many(channel int from, int n) { return n ? take(from) + take_many(from, n - 1) : 0; }
+        void put(int value, channel unsigned int to) { write_channel_intel(to, value); }
+        kernel void k(global int *a)
+        {
+            int lane = a[0];
+            for (int i = 1; i <= 3; i++)
+                write_channel_intel(lanes[lane], i);
+            put(take_many(lanes[lane++], 3), single);
+            a[0] = lane, a[1] = read_channel_intel(single);
+        })");
+    cl_mem values = buffer_of<cl_int>({2, 0});
+    launch(kernel(program, "k", values));
+    CHECK((Ints{3, 6} == read<cl_int>(values)));
+}
+
 TEST(Execution, PipeArgumentsOfOneNameAreJoined)
 {
     open(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);

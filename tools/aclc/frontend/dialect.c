@@ -2,6 +2,7 @@
 
 #include "canonical.h"
 #include "frontend/attributes.h"
+#include "frontend/channel_parameters.h"
 
 #include <string.h>
 
@@ -61,15 +62,6 @@ static const struct {
     {"get_compute_id", "__acl_get_compute_id"},
 };
 
-/* Skips line markers, and stops at the end. */
-static aclc_token *after(aclc_token *token)
-{
-    token += *token->text != '\0';
-    while (token->kind == ACLC_TOKEN_DIRECTIVE)
-        token++;
-    return token;
-}
-
 static void replace(rewriter *rewrite, aclc_token *token, const char *text)
 {
     token->text = text;
@@ -111,12 +103,12 @@ static const char *attribute_name(const aclc_token *token)
 
 static void remove_attribute(rewriter *rewrite, aclc_token *name)
 {
-    aclc_token *token = after(name);
+    aclc_token *token = aclc_token_after(name);
     replace(rewrite, name, " ");
     if (!aclc_token_is(token, "("))
         return;
-    for (token->text = " ", token = after(token); token->parentheses > name->parentheses;
-         token = after(token)) {
+    for (token->text = " ", token = aclc_token_after(token); token->parentheses > name->parentheses;
+         token = aclc_token_after(token)) {
         if (!*token->text)
             return;
         token->text = " ";
@@ -127,13 +119,13 @@ static void remove_attribute(rewriter *rewrite, aclc_token *name)
 /* clang evaluates the arguments of an annotation and keeps them. */
 static void annotate(rewriter *rewrite, aclc_token *token, const char *name)
 {
-    aclc_token *open = after(token);
+    aclc_token *open = aclc_token_after(token);
     bool has_parentheses = aclc_token_is(open, "(");
     replace(rewrite, token,
             aclc_format("annotate(\"" ACLC_ANNOTATION_PREFIX "%s\"%s", name,
                         has_parentheses ? "" : ")"));
     if (has_parentheses)
-        open->text = aclc_token_is(after(open), ")") ? " " : ",";
+        open->text = aclc_token_is(aclc_token_after(open), ")") ? " " : ",";
 }
 
 /* int __attribute__((__ap_int(BITS))) */
@@ -142,8 +134,8 @@ static void narrow_integer(rewriter *rewrite, aclc_token *keyword, aclc_token *n
     if (keyword == rewrite->tokens.items || !aclc_token_is(keyword - 1, "int"))
         return;
     aclc_texts bits = {0};
-    for (aclc_token *token = after(after(name));
-         *token->text && token->parentheses > name->parentheses; token = after(token))
+    for (aclc_token *token = aclc_token_after(aclc_token_after(name));
+         *token->text && token->parentheses > name->parentheses; token = aclc_token_after(token))
         ACLC_PUSH(bits, aclc_format("%s%s", *token->space ? " " : "", token->text));
     replace(rewrite, keyword - 1, aclc_format("_BitInt(%s)", aclc_join(bits, "")));
     remove_attribute(rewrite, name);
@@ -153,25 +145,25 @@ static void narrow_integer(rewriter *rewrite, aclc_token *keyword, aclc_token *n
 static void rewrite_integer_template(rewriter *rewrite, aclc_token *name)
 {
     bool is_signed = aclc_token_is(name, "ap_int");
-    if ((!is_signed && !aclc_token_is(name, "ap_uint")) || !aclc_token_is(after(name), "<"))
+    if ((!is_signed && !aclc_token_is(name, "ap_uint")) || !aclc_token_is(aclc_token_after(name), "<"))
         return;
-    aclc_token *end = after(name);
+    aclc_token *end = aclc_token_after(name);
     while (!strchr(">;", *end->text))
-        end = after(end);
+        end = aclc_token_after(end);
     if (!aclc_token_is(end, ">"))
         return;
     replace(rewrite, name, is_signed ? "_BitInt" : "unsigned _BitInt");
-    after(name)->text = "(";
+    aclc_token_after(name)->text = "(";
     end->text = ")";
 }
 
 static void rewrite_attributes(rewriter *rewrite, aclc_token *keyword)
 {
-    aclc_token *inner = after(after(keyword));
-    if (!aclc_token_is(after(keyword), "(") || !aclc_token_is(inner, "("))
+    aclc_token *inner = aclc_token_after(aclc_token_after(keyword));
+    if (!aclc_token_is(aclc_token_after(keyword), "(") || !aclc_token_is(inner, "("))
         return;
-    for (aclc_token *token = after(inner); *token->text && token->parentheses > inner->parentheses;
-         token = after(token)) {
+    for (aclc_token *token = aclc_token_after(inner); *token->text && token->parentheses > inner->parentheses;
+         token = aclc_token_after(token)) {
         if (token->kind != ACLC_TOKEN_WORD || token->parentheses != inner->parentheses + 1)
             continue;
         const char *name = attribute_name(token);
@@ -198,7 +190,7 @@ static bool rewrite_calls(rewriter *rewrite, const char *name, const char *repla
         if (is_at_file_scope(token) && aclc_token_is(token, name))
             return false;
     for (aclc_token *token = rewrite->tokens.items; token < end; token++) {
-        if (aclc_token_is(token, name) && aclc_token_is(after(token), "(")) {
+        if (aclc_token_is(token, name) && aclc_token_is(aclc_token_after(token), "(")) {
             replace(rewrite, token, replacement);
             called = true;
         }
@@ -210,7 +202,7 @@ static bool rewrite_calls(rewriter *rewrite, const char *name, const char *repla
 static bool starts_declaration(aclc_token *keyword)
 {
     size_t words = 0;
-    for (aclc_token *token = after(keyword); *token->text; token = after(token)) {
+    for (aclc_token *token = aclc_token_after(keyword); *token->text; token = aclc_token_after(token)) {
         if (token->parentheses > keyword->parentheses || aclc_token_is(token, "(") ||
             (aclc_token_is(token, ")") && token->parentheses == keyword->parentheses) ||
             aclc_starts_with(token->text, "__attribute"))
@@ -227,7 +219,7 @@ static void rewrite_keywords(rewriter *rewrite)
     for (size_t i = 0; i < rewrite->tokens.count; i++) {
         aclc_token *token = &rewrite->tokens.items[i];
         if (aclc_token_is(token, "channel") && rewrite->channels_enabled &&
-            is_at_file_scope(token) && after(token)->kind == ACLC_TOKEN_WORD &&
+            is_at_file_scope(token) && aclc_token_after(token)->kind == ACLC_TOKEN_WORD &&
             starts_declaration(token)) {
             replace(rewrite, token,
                     "__attribute__((annotate(\"" ACLC_ANNOTATION_PREFIX ACLC_CHANNEL
@@ -250,6 +242,8 @@ aclc_dialect aclc_rewrite_dialect(aclc_tokens tokens)
     for (size_t i = 0; i < tokens.count; i++)
         if (tokens.items[i].kind == ACLC_TOKEN_DIRECTIVE)
             rewrite_pragma(&rewrite, &tokens.items[i]);
+    if (rewrite.channels_enabled && aclc_rewrite_channel_parameters(tokens))
+        rewrite.found.rewritten = true;
     rewrite_keywords(&rewrite);
     for (size_t i = 0; i < tokens.count; i++)
         if (aclc_token_is(&tokens.items[i], "__attribute__") ||

@@ -59,6 +59,14 @@ bool aclc_token_is(const aclc_token *token, const char *text)
     return strcmp(token->text, text) == 0;
 }
 
+aclc_token *aclc_token_after(aclc_token *token)
+{
+    token += *token->text != '\0';
+    while (token->kind == ACLC_TOKEN_DIRECTIVE)
+        token++;
+    return token;
+}
+
 const char *aclc_tokens_text(aclc_tokens tokens)
 {
     aclc_texts pieces = {0};

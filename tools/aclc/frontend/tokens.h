@@ -26,6 +26,8 @@ typedef struct aclc_tokens {
 
 aclc_tokens aclc_tokenise(const char *text);
 bool aclc_token_is(const aclc_token *token, const char *text);
+/* Skips line markers, and stops at the end. */
+aclc_token *aclc_token_after(aclc_token *token);
 const char *aclc_tokens_text(aclc_tokens tokens);
 
 #endif
