@@ -13,7 +13,7 @@ _Atomic acl_process_state acl_process_current_state;
 static acl_device *const *devices;
 static size_t device_count;
 static atomic_int open_boards;
-static _Thread_local bool this_thread_exits;
+static ACL_THREAD_LOCAL bool this_thread_exits;
 static _Atomic uint64_t stand_back_until;
 
 static void after_fork_in_child(void)

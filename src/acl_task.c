@@ -5,7 +5,7 @@
 #define IDLE_LIFETIME ACL_SECOND
 #define PATIENCE (100 * ACL_MILLISECOND)
 
-static _Thread_local bool running_tasks;
+static ACL_THREAD_LOCAL bool running_tasks;
 
 void acl_task_runner_init(acl_task_runner *runner)
 {

@@ -131,7 +131,7 @@ void acl_trace_device(const acl_device *device)
 
 void acl_trace_api_call(const acl_trace_span *span)
 {
-    static _Thread_local unsigned thread;
+    static ACL_THREAD_LOCAL unsigned thread;
     if (!thread)
         thread = (unsigned)gettid();
     if (begin_slice((track){HOST_PROCESS, thread}, "api", span->name, span->start))
