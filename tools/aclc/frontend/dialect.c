@@ -145,7 +145,8 @@ static void narrow_integer(rewriter *rewrite, aclc_token *keyword, aclc_token *n
 static void rewrite_integer_template(rewriter *rewrite, aclc_token *name)
 {
     bool is_signed = aclc_token_is(name, "ap_int");
-    if ((!is_signed && !aclc_token_is(name, "ap_uint")) || !aclc_token_is(aclc_token_after(name), "<"))
+    if ((!is_signed && !aclc_token_is(name, "ap_uint")) ||
+        !aclc_token_is(aclc_token_after(name), "<"))
         return;
     aclc_token *end = aclc_token_after(name);
     while (!strchr(">;", *end->text))
@@ -162,8 +163,8 @@ static void rewrite_attributes(rewriter *rewrite, aclc_token *keyword)
     aclc_token *inner = aclc_token_after(aclc_token_after(keyword));
     if (!aclc_token_is(aclc_token_after(keyword), "(") || !aclc_token_is(inner, "("))
         return;
-    for (aclc_token *token = aclc_token_after(inner); *token->text && token->parentheses > inner->parentheses;
-         token = aclc_token_after(token)) {
+    for (aclc_token *token = aclc_token_after(inner);
+         *token->text && token->parentheses > inner->parentheses; token = aclc_token_after(token)) {
         if (token->kind != ACLC_TOKEN_WORD || token->parentheses != inner->parentheses + 1)
             continue;
         const char *name = attribute_name(token);
@@ -202,7 +203,8 @@ static bool rewrite_calls(rewriter *rewrite, const char *name, const char *repla
 static bool starts_declaration(aclc_token *keyword)
 {
     size_t words = 0;
-    for (aclc_token *token = aclc_token_after(keyword); *token->text; token = aclc_token_after(token)) {
+    for (aclc_token *token = aclc_token_after(keyword); *token->text;
+         token = aclc_token_after(token)) {
         if (token->parentheses > keyword->parentheses || aclc_token_is(token, "(") ||
             (aclc_token_is(token, ")") && token->parentheses == keyword->parentheses) ||
             aclc_starts_with(token->text, "__attribute"))
