@@ -267,6 +267,37 @@ TEST(Device, RootDevicesAreNotCounted)
     LONGS_EQUAL(1, value<cl_uint>(CL_DEVICE_REFERENCE_COUNT));
 }
 
+TEST(Device, EveryImageCommandIsRefused)
+{
+    open();
+    cl_mem data = buffer(64);
+    const size_t at[3] = {};
+    const size_t size[3] = {1, 1, 1};
+    size_t pitch = 0;
+    char host[16] = {};
+    const cl_image_format format = {CL_RGBA, CL_UNORM_INT8};
+    const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, 4, 4};
+    const cl_int absent = CL_INVALID_OPERATION;
+    REFUSED(absent, clCreateImage(context, 0, &format, &shape, nullptr, &code));
+    REFUSED(absent, clCreateImage3D(context, 0, &format, 4, 4, 4, 0, 0, nullptr, &code));
+    REFUSED(absent,
+            clCreateImageWithProperties(context, nullptr, 0, &format, &shape, nullptr, &code));
+    REFUSED(absent, clCreateSamplerWithProperties(context, nullptr, &code));
+    REFUSED(absent, clEnqueueMapImage(queue, data, CL_TRUE, CL_MAP_READ, at, size, &pitch, nullptr,
+                                      NO_EVENTS, &code));
+    CL_EQUAL(absent, clEnqueueReadImage(queue, data, CL_TRUE, at, size, 0, 0, host, NO_EVENTS));
+    CL_EQUAL(absent, clEnqueueWriteImage(queue, data, CL_TRUE, at, size, 0, 0, host, NO_EVENTS));
+    CL_EQUAL(absent, clEnqueueFillImage(queue, data, host, at, size, NO_EVENTS));
+    CL_EQUAL(absent, clEnqueueCopyImage(queue, data, data, at, at, size, NO_EVENTS));
+    CL_EQUAL(absent, clEnqueueCopyImageToBuffer(queue, data, data, at, size, 0, NO_EVENTS));
+    CL_EQUAL(absent, clEnqueueCopyBufferToImage(queue, data, data, 0, at, size, NO_EVENTS));
+    CL_EQUAL(CL_INVALID_MEM_OBJECT, clGetImageInfo(data, CL_IMAGE_WIDTH, 0, nullptr, &pitch));
+    const auto sampler = posing_as<cl_sampler>(data);
+    CL_EQUAL(CL_INVALID_SAMPLER, clRetainSampler(sampler));
+    CL_EQUAL(CL_INVALID_SAMPLER, clReleaseSampler(sampler));
+    CL_EQUAL(CL_INVALID_SAMPLER, clGetSamplerInfo(sampler, CL_SAMPLER_CONTEXT, 0, nullptr, &pitch));
+}
+
 TEST(Device, AbsentFeaturesAreReportedAndRefusedAlike)
 {
     open();

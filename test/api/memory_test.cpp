@@ -203,6 +203,39 @@ TEST(Buffer, OneMadeOnSvmIsThatMemory)
     clSVMFree(context, shared);
 }
 
+TEST(Buffer, SvmCommandsCheckTheirRanges)
+{
+    POINTERS_EQUAL(nullptr, clSVMAlloc(context, CL_MEM_SVM_FINE_GRAIN_BUFFER, 64, 0));
+    POINTERS_EQUAL(nullptr, clSVMAlloc(context, 0, 64, 3));
+    char *shared = static_cast<char *>(clSVMAlloc(context, 0, 64, 0));
+    const void *pointers[] = {shared + 32, &shared};
+    const size_t sizes[] = {33};
+    CL_OK(clEnqueueSVMMigrateMem(queue, 1, pointers, nullptr, 0, NO_EVENTS));
+    CL_EQUAL(CL_INVALID_VALUE, clEnqueueSVMMigrateMem(queue, 1, pointers, sizes, 0, NO_EVENTS));
+    CL_EQUAL(CL_INVALID_VALUE, clEnqueueSVMMigrateMem(queue, 2, pointers, nullptr, 0, NO_EVENTS));
+    CL_EQUAL(CL_INVALID_VALUE, clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, shared, 65, NO_EVENTS));
+    CL_EQUAL(CL_MEM_COPY_OVERLAP,
+             clEnqueueSVMMemcpy(queue, CL_TRUE, shared, shared + 7, 8, NO_EVENTS));
+    REFUSED(CL_INVALID_BUFFER_SIZE,
+            clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 65, shared, &code));
+    CL_OK(clFinish(queue));
+    clSVMFree(context, shared);
+}
+
+TEST(Buffer, OnlyHostPipesCanBeMade)
+{
+    REFUSED(CL_INVALID_OPERATION, clCreatePipe(context, 0, 4, 8, nullptr, &code));
+    cl_mem pipe = MADE(clCreatePipe(context, CL_MEM_HOST_READ_ONLY, 4, 8, nullptr, &code));
+    LONGS_EQUAL(CL_MEM_OBJECT_PIPE, info<cl_uint>(clGetMemObjectInfo, pipe, CL_MEM_TYPE));
+    LONGS_EQUAL(4, info<cl_uint>(clGetPipeInfo, pipe, CL_PIPE_PACKET_SIZE));
+    LONGS_EQUAL(8, info<cl_uint>(clGetPipeInfo, pipe, CL_PIPE_MAX_PACKETS));
+    CL_EQUAL(CL_INVALID_MEM_OBJECT,
+             clGetPipeInfo(buffer(4), CL_PIPE_PACKET_SIZE, 0, nullptr, nullptr));
+    int host = 0;
+    CL_EQUAL(CL_INVALID_MEM_OBJECT,
+             clEnqueueReadBuffer(queue, pipe, CL_TRUE, 0, 4, &host, NO_EVENTS));
+}
+
 TEST(Buffer, AnotherContextsQueueCannotUseIt)
 {
     cl_command_queue foreign = queue_in(other_context());

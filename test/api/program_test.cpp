@@ -264,6 +264,14 @@ TEST(Program, BuildsLeaveNoTemporaryFilesAndSayWhenTheyCannotMakeThem)
     LONGS_EQUAL(0, rmdir(folder.c_str()));
 }
 
+TEST(Program, BuildsAfterTheCompilerIsUnloaded)
+{
+    open();
+    CL_OK(clUnloadCompiler());
+    CL_OK(clUnloadPlatformCompiler(platform));
+    LONGS_EQUAL(42, answer_of(built(answering("42"))));
+}
+
 TEST(Program, ThreadsBuildAndRunAtOnce)
 {
     open();
