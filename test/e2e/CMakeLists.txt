@@ -46,3 +46,7 @@ foreach(example device_globals linking streaming two_images halo_exchange)
     set_tests_properties(example_${example} PROPERTIES TIMEOUT 120)
   endif()
 endforeach()
+if(TARGET halo_exchange AND ACL_SANITIZE MATCHES address)
+  # Open MPI leaks, in plug-ins that are unloaded before a suppression could name them.
+  set_tests_properties(example_halo_exchange PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+endif()

@@ -4,9 +4,9 @@ TEST_GROUP(SdkProject){};
 
 TEST(SdkProject, BuildsWithItsOwnMakefileAndRuns)
 {
-    const CommandResult made =
-        run_command({"make", "-f", ACL_SOURCE_DIR "/test/e2e/sdk_project/Makefile", "BOARD=stub",
-                     "CC=" ACL_HOST_COMPILER});
+    const char *makefile = ACL_SOURCE_DIR "/test/e2e/sdk_project/Makefile";
+    const char *compiler = "CC=" ACL_HOST_COMPILER;
+    const CommandResult made = run_command({"make", "-f", makefile, "BOARD=stub", compiler});
     LONGS_EQUAL_TEXT(0, made.status, (made.out + made.err).c_str());
 
     set_env("ASAN_OPTIONS", "detect_leaks=0"); // like most such programs, it releases nothing
