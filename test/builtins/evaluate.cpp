@@ -118,10 +118,10 @@ const Evaluation::Column &Evaluation::column(const Type &type, int position)
     return made;
 }
 
-void Evaluation::check_width(const std::vector<Case> &cases, int width)
+void Evaluation::check_width(const std::vector<Case> &cases, int width, const char *options)
 {
     const size_t count = sample_count();
-    cl_program program = load(source_of(cases, width));
+    cl_program program = load(source_of(cases, width), options);
     cl_mem out = buffer(count * sizeof(double));
     std::string failures;
     for (size_t which = 0; which < cases.size(); which++) {
@@ -143,7 +143,7 @@ void Evaluation::check_width(const std::vector<Case> &cases, int width)
         }
         if (worst.error > one.ulps)
             failures += describe(one, worst);
-        else if (is_thorough() && width == 1 && one.ulps > 0)
+        else if (is_thorough() && width == 1 && !*options && one.ulps > 0)
             fputs(describe(one, worst).c_str(), stdout);
     }
     CHECK_TEXT(failures.empty(), failures.c_str());

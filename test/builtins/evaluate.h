@@ -76,7 +76,7 @@ class Evaluation : public acl_test::Fixture
     void setup() override;
     /* Checks scalars and one vector width, or in the thorough form all of them. */
     void check(const std::vector<Case> &cases, int quick_width);
-    void check_width(const std::vector<Case> &cases, int width);
+    void check_width(const std::vector<Case> &cases, int width, const char *options = "");
 
   private:
     struct Column {

@@ -261,6 +261,18 @@ TEST(Math, DoubleOperationsAreExact)
     check(exact(Double), 2);
 }
 
+#ifdef __x86_64__
+TEST(Math, LimitsHoldWithoutFusedOrRoundingInstructions)
+{
+    std::vector<Case> cases;
+    for (const Type &type : {Float, Double}) {
+        for (const std::vector<Case> &part : {transcendental(type), exact(type)})
+            cases.insert(cases.end(), part.begin(), part.end());
+    }
+    check_width(cases, 1, "-march=x86-64");
+}
+#endif
+
 TEST(Math, GeometryNeitherOverflowsNorUnderflows)
 {
     std::vector<Case> cases = geometric(Float);
