@@ -22,6 +22,12 @@ extern "C" __attribute__((visibility("default"))) const char *__tsan_default_opt
     return "atexit_sleep_ms=0:halt_on_error=1:die_after_fork=0";
 }
 
+// glibc frees an ended thread's thread-local blocks under a lock that ThreadSanitizer cannot see.
+extern "C" __attribute__((visibility("default"))) const char *__tsan_default_suppressions()
+{
+    return "race:_dl_deallocate_tls\n";
+}
+
 // GCC 12's LeakSanitizer guesses the bounds of a loaded library's thread-local block, and crashes
 // if the block happens to start 16 bytes into a page.
 extern "C" __attribute__((visibility("default"))) const char *__asan_default_options()
