@@ -53,8 +53,12 @@ TEST(CommandLine, VersionIsThatOfTheHeaders)
 TEST(CommandLine, FlagsNameThisBuild)
 {
     HAS("-I" ACL_BUILD_DIR "/include", aocl("cflags", "--json"), "flags/1");
-    HAS("[\"-L" ACL_BUILD_DIR "/lib\",\"-lOpenCL\"]", aocl("link-config", "--json"), "flags");
-    STRCMP_EQUAL("-lOpenCL\n", aocl("ldlibs").out.c_str());
+    const CommandResult link = aocl("link-config", "--json");
+    HAS("-L" ACL_BUILD_DIR "/lib", link, "flags/0");
+    LONGS_EQUAL(0, access((json_at(link, "flags/1").substr(2) + "/libOpenCL.so").c_str(), F_OK));
+    HAS("-lOpenCL", link, "flags/2");
+    CHECK(json_at(aocl("ldflags", "--json"), "flags/1") == json_at(link, "flags/1"));
+    STRCMP_EQUAL("-lOpenCL \n", aocl("ldlibs").out.c_str());
     STRCMP_EQUAL(ACL_BUILD_DIR "/lib/libaclrt.so\n", aclctl("icd").out.c_str());
 }
 

@@ -13,7 +13,8 @@ prefix="$work/second place"
 mv "first place" "$prefix"
 aclctl=$prefix/bin/aclctl
 [ "$("$aclctl" icd)" = "$prefix/lib/libaclrt.so" ] || fail "aclctl icd names another library"
-if grep -rIlF -e "$build" -e "$source_root" "$prefix"; then
+# Only at the start of a path, since a checkout in /aclrt also ends share/aclrt.
+if grep -rIlP "(?<![\\w./}])(\\Q$build\\E|\\Q$source_root\\E)(/|\"|\$)" "$prefix"; then
     fail "those files name the build or the source folder"
 fi
 
