@@ -12,6 +12,9 @@ trap 'rm -rf "$work"' EXIT
 export ACL_STUB_BOARDS=4 ACL_STUB_STATE_DIR=$work/boards
 mkdir "$ACL_STUB_STATE_DIR"
 
+# Otherwise mpirun itself loads every OpenCL runtime and queries its devices, through hwloc.
+export HWLOC_COMPONENTS=-opencl
+
 # The ranks may outnumber the cores, and they talk over loopback alone.
 options=(--oversubscribe --bind-to none --mca pml ob1 --mca btl "self,tcp"
     --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1)

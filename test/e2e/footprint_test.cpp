@@ -119,8 +119,10 @@ TEST(Footprint, HundredThousandLaunchesLeaveMemoryFlatAndAllocateNothing)
     const long allocations_before = allocations.get();
     CHECK(allocations_before > 0);
     launch_and_wait(store, 100000);
+#ifndef __SANITIZE_ADDRESS__ // which turns the runtime's pools off
     // A thread that starts late may allocate a little.
     CHECK(allocations.get() - allocations_before < 100);
+#endif
     CHECK(heap_bytes() - bytes_before < noise_bytes);
     SAME_VALUES(Ints{99999}, read<int>(value));
 }
