@@ -4,7 +4,8 @@
 
 #define LOCAL __attribute__((address_space(3)))
 
-static LOCAL uint64_t __acl_group_slots[ACL_STUB_MAX_WORK_GROUP_SIZE] __attribute__((loader_uninitialized));
+static LOCAL uint64_t __acl_group_slots[ACL_STUB_MAX_WORK_GROUP_SIZE]
+    __attribute__((loader_uninitialized));
 
 LOCAL void *__acl_group_scratch(void)
 {
