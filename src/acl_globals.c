@@ -160,6 +160,11 @@ static bool save_value(acl_tenant *tenant, size_t index, acl_error *error)
     return acl_error_prefix(error, "cannot save device global %s", global->name);
 }
 
+static bool holds_live_pointer(const acl_saved_global *saved)
+{
+    return saved->allocation && !atomic_load(&saved->allocation->freed);
+}
+
 bool acl_globals_save(acl_tenant *tenant, bool preserve, acl_error *error)
 {
     const acl_device *device = tenant->device;
@@ -168,6 +173,8 @@ bool acl_globals_save(acl_tenant *tenant, bool preserve, acl_error *error)
         const acl_design_global *global = &tenant->design->globals[i];
         if (!preserve || global->host_access != ACL_HOST_ACCESS_READ_WRITE ||
             !acl_board_can_reach_global(device->board, tenant->design, i, NULL)) {
+            if (holds_live_pointer(&tenant->saved_globals[i]))
+                continue;
             acl_debug("%s: the value of device global %s is lost, as its image leaves the board%s",
                       device->identity->name, global->name,
                       preserve ? " and the host cannot both read and write it" : "");
@@ -182,7 +189,7 @@ bool acl_globals_save(acl_tenant *tenant, bool preserve, acl_error *error)
 static bool restore_pointer(const acl_tenant *tenant, size_t index, acl_error *error)
 {
     const acl_saved_global *saved = &tenant->saved_globals[index];
-    if (!saved->allocation || atomic_load(&saved->allocation->freed))
+    if (!holds_live_pointer(saved))
         return true;
     const uintptr_t pointer = (uintptr_t)saved->pointer;
     return acl_board_write_global(tenant->device->board, index, 0, &pointer, sizeof pointer, error);
