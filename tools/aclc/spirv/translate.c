@@ -11,11 +11,13 @@
 #define TRANSLATOR "llvm-spirv-15"
 #define MIB ((size_t)1 << 20)
 
-/* What the translator said, without the stack trace that follows an assertion. */
+/* What the translator said, without the plea and the stack trace that follow a crash. */
 static const char *first_line(aclc_bytes log)
 {
     size_t length = strcspn(log.data, "\n");
-    return length ? aclc_copy_text(log.data, length) : "the translator gave up";
+    if (length == 0 || aclc_starts_with(log.data, "PLEASE submit a bug report"))
+        return "the translator failed, so the module is probably damaged";
+    return aclc_copy_text(log.data, length);
 }
 
 static LLVMModuleRef translate(LLVMContextRef context, const char *name, spirv_words words)
