@@ -277,3 +277,22 @@ TEST(PipeObjects, MisuseGetsTheSpecifiedError)
     CL_EQUAL(CL_INVALID_MEM_OBJECT, CL_EXT(clWritePipeIntelFPGA)(from_board, &packet));
     CL_EQUAL(CL_INVALID_MEM_OBJECT, CL_EXT(clWritePipeIntelFPGA)(buffer(32), &packet));
 }
+
+TEST(PipeObjects, BadBindingsAndMappingsSayWhy)
+{
+    cl_int status = CL_SUCCESS;
+    cl_mem deep = own(
+        clCreatePipe(context, CL_MEM_HOST_WRITE_ONLY, sizeof(Packet), 1 << 24, nullptr, &status));
+    CL_OK(status);
+    CL_EQUAL(CL_INVALID_ARG_VALUE, clSetKernelArg(echo, 0, sizeof(cl_mem), &deep));
+    REPORTED("holds at most");
+
+    set_args(echo, to_board, from_board, 0);
+    size_t size = 0;
+    CHECK_FALSE(CL_EXT(clMapHostPipeIntelFPGA)(to_board, 0, sizeof(Packet) - 1, &size, &status));
+    CL_EQUAL(CL_INVALID_VALUE, status);
+    REPORTED("at least one packet");
+    CL_EQUAL(CL_INVALID_VALUE, CL_EXT(clUnmapHostPipeIntelFPGA)(to_board, &size, 1, nullptr));
+    REPORTED("not mapped");
+    CL_OK(put(1)); // never sent, so the pipe's release must free it
+}

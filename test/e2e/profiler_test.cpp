@@ -1,6 +1,7 @@
 #include "board_test.h"
 
 #include <mmd_stub/format/design_abi.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace
@@ -120,4 +121,19 @@ TEST(Profiler, TimerRecordsOtherOperations)
         CHECK_TEXT(previous_end <= samples[0].start && samples[0].start <= samples[0].end, name);
         previous_end = samples[0].end;
     }
+}
+
+TEST(Profiler, FileThatCannotBeWrittenIsReportedAndKernelsStillRun)
+{
+    set_env("ACL_RUNTIME_PROFILING_ACTIVE", "1");
+    LONGS_EQUAL(0, mkdir("profile.mon", 0700));
+    open();
+    cl_program program = design("autorun", "-profile");
+    cl_mem value = buffer_of<int>({5});
+    wait_for(launch(kernel(program, "negate", value)));
+    SAME_VALUES(Ints{-5}, read<int>(value));
+    wait_until([&] { return contains(messages(), "cannot write profile.mon"); });
+    CL_EQUAL(CL_OUT_OF_RESOURCES,
+             CL_EXT(clGetProfileDataDeviceIntelFPGA)(device, program, CL_FALSE, CL_TRUE, CL_FALSE,
+                                                     0, nullptr, nullptr, nullptr));
 }

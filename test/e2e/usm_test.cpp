@@ -299,3 +299,117 @@ TEST(Usm, CoarseGrainSvmIsSharedThroughMaps)
     CL_OK(clFinish(queue));
     SAME_VALUES((Ints{7, 18, 8, 7}), result);
 }
+
+TEST(Usm, QueuedSvmFreeLeavesThePointersToACallback)
+{
+    void *pointer = clSVMAlloc(context, CL_MEM_READ_WRITE, 16, 0);
+    CHECK(pointer);
+    void *handed_over = nullptr;
+    const auto take = [](cl_command_queue, cl_uint count, void **pointers, void *out) {
+        *static_cast<void **>(out) = count == 1 ? pointers[0] : nullptr;
+    };
+    CL_OK(clEnqueueSVMFree(queue, 1, &pointer, take, &handed_over, 0, nullptr, nullptr));
+    CL_OK(clFinish(queue));
+    POINTERS_EQUAL(pointer, handed_over);
+    CL_OK(clSetKernelArgSVMPointer(kernel(basic(), "bump"), 0, pointer)); // it is still live
+    clSVMFree(context, pointer);
+}
+
+// clang-format off
+TEST_GROUP_BASE(UsmProperties, BoardTest)
+{
+    using Properties = std::vector<cl_mem_properties_intel>;
+    enum Kind { on_host, shared, on_device };
+
+    /* What these allocate is left for the context to free. */
+    void *allocate(Kind kind, Properties list, cl_int expected = CL_SUCCESS, size_t size = 64)
+    {
+        list.push_back(0);
+        cl_int status = CL_SUCCESS;
+        const auto with_device =
+            kind == shared ? CL_EXT(clSharedMemAllocINTEL) : CL_EXT(clDeviceMemAllocINTEL);
+        void *pointer = kind == on_host
+                            ? CL_EXT(clHostMemAllocINTEL)(context, list.data(), size, 0, &status)
+                            : with_device(context, device, list.data(), size, 0, &status);
+        CL_EQUAL(expected, status);
+        CHECK((pointer != nullptr) == (expected == CL_SUCCESS));
+        return pointer;
+    }
+
+    template <typename T> T info(const void *pointer, cl_mem_info_intel what)
+    {
+        T value = {};
+        CL_OK(CL_EXT(clGetMemAllocInfoINTEL)(context, pointer, what, sizeof value, &value, nullptr));
+        return value;
+    }
+};
+// clang-format on
+
+TEST(UsmProperties, FlagsAreKept)
+{
+    open();
+    for (const Kind kind : {on_host, shared, on_device}) {
+        const cl_ulong flags = CL_MEM_ALLOC_WRITE_COMBINED_INTEL |
+                               (kind == shared ? CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL : 0);
+        void *pointer = allocate(kind, {CL_MEM_ALLOC_FLAGS_INTEL, flags});
+        LONGS_EQUAL(flags, info<cl_ulong>(pointer, CL_MEM_ALLOC_FLAGS_INTEL));
+        LONGS_EQUAL(0, info<cl_ulong>(allocate(kind, {}), CL_MEM_ALLOC_FLAGS_INTEL));
+    }
+}
+
+TEST(UsmProperties, BadListsAreRefusedWithAReason)
+{
+    open();
+    const cl_ulong flags = CL_MEM_ALLOC_FLAGS_INTEL;
+    const cl_ulong both_places =
+        CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL | CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL;
+    for (const Kind kind : {on_host, shared, on_device}) {
+        for (const Properties &list :
+             {Properties{0x7777, 1}, Properties{flags, 1 << 20}, Properties{flags, both_places},
+              Properties{flags, 0, flags, 0}}) {
+            allocate(kind, list, CL_INVALID_PROPERTY);
+            CHECK_FALSE(take_messages().empty());
+        }
+    }
+    allocate(on_device, {flags, CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL}, CL_INVALID_PROPERTY);
+}
+
+TEST(UsmProperties, BufferLocationChoosesTheMemory)
+{
+    set_env("ACL_STUB_BOARDS", "stub_mixed"); // whose second memory has 64 MiB
+    open();
+    const cl_ulong location = CL_MEM_ALLOC_BUFFER_LOCATION_INTEL;
+    void *pointer = allocate(on_device, {location, 1}, CL_SUCCESS, 40 << 20);
+    LONGS_EQUAL(1, info<cl_uint>(pointer, location));
+    copy_in(pointer, counting(100));
+    SAME_VALUES(counting(100), copy_out(pointer, 100));
+
+    allocate(on_device, {location, 1}, CL_OUT_OF_RESOURCES, 40 << 20);
+    allocate(on_device, {location, 0}, CL_SUCCESS, 40 << 20);
+    allocate(on_device, {location, 9}, CL_INVALID_PROPERTY);
+    REPORTED("location 9");
+}
+
+TEST(UsmProperties, KindsThatTheBoardLacksAreNeitherAdvertisedNorGiven)
+{
+    set_env("ACL_STUB_USM", "0");
+    open();
+    LONGS_EQUAL(0, device_info<cl_bitfield>(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL));
+    LONGS_EQUAL(0, device_info<cl_bitfield>(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL));
+    allocate(on_host, {}, CL_INVALID_OPERATION);
+    allocate(shared, {}, CL_INVALID_OPERATION);
+    CHECK(device_info<cl_bitfield>(CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL) != 0);
+    allocate(on_device, {});
+}
+
+TEST(UsmProperties, AllocationsThatAreLeftGoWithTheirContext)
+{
+    open();
+    // A second context keeps the board open.
+    own(clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr));
+    allocate(on_host, {});
+    allocate(shared, {});
+    release(queue);
+    release(context);
+    wait_until([&] { return count("frees") == 2; });
+}
