@@ -212,6 +212,33 @@ bool acl_design_same_memory_layout(const acl_design *image, const acl_design *bo
     return true;
 }
 
+static bool same_arguments(const acl_design_kernel *a, const acl_design_kernel *b)
+{
+    bool same = a->argument_count == b->argument_count;
+    for (size_t i = 0; same && i < a->argument_count; i++) {
+        const acl_design_argument *left = &a->arguments[i], *right = &b->arguments[i];
+        same = left->size == right->size && left->address_space == right->address_space &&
+               left->category == right->category;
+    }
+    return same;
+}
+
+static bool same_kernel(const acl_design_kernel *a, const acl_design_kernel *b)
+{
+    return a->register_offset == b->register_offset && a->vector_lanes == b->vector_lanes &&
+           a->fast_launch_depth == b->fast_launch_depth && a->printf_count == b->printf_count &&
+           same_arguments(a, b);
+}
+
+bool acl_design_same_kernels(const acl_design *a, const acl_design *b)
+{
+    bool same =
+        a->kernel_count == b->kernel_count && a->has_kernel_registers == b->has_kernel_registers;
+    for (size_t i = 0; same && i < a->kernel_count; i++)
+        same = same_kernel(&a->kernels[i], &b->kernels[i]);
+    return same;
+}
+
 bool acl_design_interleaving_differs(const acl_design *a, const acl_design *b)
 {
     for (size_t i = 0; i < a->memory_count && i < b->memory_count; i++)

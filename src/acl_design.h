@@ -263,6 +263,9 @@ const acl_design_global *acl_design_stateful_global(const acl_design *design);
 /* Whether an image's memories are a board's, interleaving apart; if not, the first difference. */
 bool acl_design_same_memory_layout(const acl_design *image, const acl_design *board,
                                    acl_error *error);
+/* Whether the host would drive both designs' kernels alike: the same registers and arguments. Two
+ * descriptions of one hash that differ in this cannot both be sound. */
+bool acl_design_same_kernels(const acl_design *a, const acl_design *b);
 /* Whether going from one design to the other changes how any memory is interleaved. */
 bool acl_design_interleaving_differs(const acl_design *a, const acl_design *b);
 

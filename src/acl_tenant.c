@@ -10,11 +10,10 @@
 
 bool acl_tenant_same_design(const acl_design *a, const acl_design *b)
 {
-    /* The counts guard every index against a damaged description that kept its hash. */
-    return a == b ||
-           (*a->hash && strcmp(a->hash, b->hash) == 0 && a->kernel_count == b->kernel_count &&
-            a->global_count == b->global_count && a->mapping_count == b->mapping_count &&
-            a->legacy_pipe_count == b->legacy_pipe_count);
+    /* The rest guards indexes and registers against a damaged description that kept its hash. */
+    return a == b || (*a->hash && strcmp(a->hash, b->hash) == 0 && acl_design_same_kernels(a, b) &&
+                      a->global_count == b->global_count && a->mapping_count == b->mapping_count &&
+                      a->legacy_pipe_count == b->legacy_pipe_count);
 }
 
 static acl_tenant *create_tenant(acl_device *device, acl_image *image)

@@ -58,9 +58,12 @@ static bool verify(acl_board *board, const acl_design *design, acl_error *error)
     acl_design *found = NULL;
     if (!acl_rom_read(board, &found, error))
         return false;
-    const bool same = strcmp(found->hash, design->hash) == 0 ||
-                      acl_error_set(error, "after programming it holds image %s rather than %s",
-                                    found->hash, design->hash);
+    bool same = strcmp(found->hash, design->hash) == 0 ||
+                acl_error_set(error, "after programming it holds image %s rather than %s",
+                              found->hash, design->hash);
+    if (same && !acl_design_same_kernels(found, design))
+        same = acl_error_set(error, "the image is damaged: it describes its kernels' registers or "
+                                    "arguments otherwise than its bitstream does");
     acl_design_free(found);
     return same;
 }

@@ -75,32 +75,35 @@ class Damager
 
 } // namespace
 
-TEST_GROUP_BASE(DamagedImage, ToolTest){
+struct Launcher : ToolTest {
     /* Returns the first error, having released all it made. */
-    cl_int run(const string &image, cl_mem out){
+    cl_int run(const string &image, cl_mem out)
+    {
         const auto *bytes = reinterpret_cast<const unsigned char *>(image.data());
-const size_t size = image.size();
-cl_int code = CL_SUCCESS;
-cl_program program = clCreateProgramWithBinary(context, 1, &device, &size, &bytes, nullptr, &code);
-if (!program) {
-    CL_EQUAL(CL_INVALID_BINARY, code);
-    return code;
-}
-cl_kernel count = clCreateKernel(program, "count", &code);
-cl_event done = nullptr;
-if (count && (code = clSetKernelArg(count, 0, sizeof out, &out)) == CL_SUCCESS)
-    code = clEnqueueTask(queue, count, 0, nullptr, &done);
-if (done) {
-    code = clWaitForEvents(1, &done);
-    CL_OK(clReleaseEvent(done));
-}
-if (count)
-    CL_OK(clReleaseKernel(count));
-CL_OK(clReleaseProgram(program));
-return code;
-}
-}
-;
+        const size_t size = image.size();
+        cl_int code = CL_SUCCESS;
+        cl_program program =
+            clCreateProgramWithBinary(context, 1, &device, &size, &bytes, nullptr, &code);
+        if (!program) {
+            CL_EQUAL(CL_INVALID_BINARY, code);
+            return code;
+        }
+        cl_kernel count = clCreateKernel(program, "count", &code);
+        cl_event done = nullptr;
+        if (count && (code = clSetKernelArg(count, 0, sizeof out, &out)) == CL_SUCCESS)
+            code = clEnqueueTask(queue, count, 0, nullptr, &done);
+        if (done) {
+            code = clWaitForEvents(1, &done);
+            CL_OK(clReleaseEvent(done));
+        }
+        if (count)
+            CL_OK(clReleaseKernel(count));
+        CL_OK(clReleaseProgram(program));
+        return code;
+    }
+};
+
+TEST_GROUP_BASE(DamagedImage, Launcher){};
 
 TEST(DamagedImage, RuntimeRefusesItOrRunsItRightly)
 {
@@ -143,4 +146,21 @@ TEST(DamagedImage, ToolRefusesItOrDescribesIt)
         CHECK(result.status == 0 || result.status == 3);
         CHECK(json_at(result, result.status == 0 ? "kernels" : "error") != "(missing)");
     }
+}
+
+TEST(DamagedImage, DescriptionThatMisplacesAKernelNeverStartsIt)
+{
+    const string image = read_file(counter_image());
+    string damaged = image;
+    const size_t name = damaged.find(" count ");
+    damaged[damaged.find(' ', name + 1) + 1] ^= 4; // the first digit of the registers' offset
+    open();
+    cl_mem out = buffer(sizeof(cl_int));
+    CHECK(run(damaged, out) != CL_SUCCESS);
+    STRCMP_CONTAINS("otherwise than its bitstream does", take_messages().c_str());
+
+    // Nor when the board holds the sound image already, which has the same hash.
+    CL_OK(run(image, out));
+    CHECK(run(damaged, out) != CL_SUCCESS);
+    STRCMP_CONTAINS("otherwise than its bitstream does", take_messages().c_str());
 }
