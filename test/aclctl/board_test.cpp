@@ -6,18 +6,22 @@
 using namespace acl_test;
 using std::string;
 
-TEST_GROUP_BASE(Boards, ToolTest){void use_flawed_board(const char *flaw){mkdir("fcd", 0777);
-write_file("fcd/flawed.fcd", FLAWED_LIBRARY);
-set_env("ACL_BOARD_VENDOR_PATH", scratch_path("fcd"));
-set_env("FLAW", flaw);
-}
+struct BoardsTest : ToolTest {
+    void use_flawed_board(const char *flaw)
+    {
+        mkdir("fcd", 0777);
+        write_file("fcd/flawed.fcd", FLAWED_LIBRARY);
+        set_env("ACL_BOARD_VENDOR_PATH", scratch_path("fcd"));
+        set_env("FLAW", flaw);
+    }
 
-string resident_hash(const string &index = "0")
-{
-    return json_at(aclctl("list", "--json"), "boards/" + index + "/hash");
-}
-}
-;
+    string resident_hash(const string &index = "0")
+    {
+        return json_at(aclctl("list", "--json"), "boards/" + index + "/hash");
+    }
+};
+
+TEST_GROUP_BASE(Boards, BoardsTest){};
 
 TEST(Boards, ListShowsEachBoard)
 {

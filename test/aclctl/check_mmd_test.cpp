@@ -3,18 +3,21 @@
 using namespace acl_test;
 using std::string;
 
-TEST_GROUP_BASE(CheckMmd,
-                ToolTest){CommandResult check_flaw(const char *flaw){set_env("FLAW", flaw);
-return aclctl("check-mmd", "--write-memory", FLAWED_LIBRARY);
-}
+struct CheckMmdTest : ToolTest {
+    CommandResult check_flaw(const char *flaw)
+    {
+        set_env("FLAW", flaw);
+        return aclctl("check-mmd", "--write-memory", FLAWED_LIBRARY);
+    }
 
-CommandResult check_fault(const char *fault)
-{
-    set_env("ACL_STUB_FAULT", fault);
-    return aclctl("check-mmd", "--write-memory", STUB_LIBRARY);
-}
-}
-;
+    CommandResult check_fault(const char *fault)
+    {
+        set_env("ACL_STUB_FAULT", fault);
+        return aclctl("check-mmd", "--write-memory", STUB_LIBRARY);
+    }
+};
+
+TEST_GROUP_BASE(CheckMmd, CheckMmdTest){};
 
 TEST(CheckMmd, SoundLibraryPassesEveryCheck)
 {

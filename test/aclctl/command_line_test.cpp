@@ -87,23 +87,26 @@ TEST(Run, PartThatIsNotInstalledIsNamed)
     SAYS(1, "alone/lib/libaclrt.so", run_command({"alone/bin/aclctl", "run", "true"}));
 }
 
-TEST_GROUP_BASE(Package,
-                ToolTest){void write_package(const string &libraries, const string &name = "card"){
-    SAYS(0, "", run_command({"mkdir", "-p", "my card/hardware", "my card/tools"}));
-write_file("my card/board_env.xml",
-           "<board_env version='19.1' name='" + name +
-               "'><hardware dir='hardware' default='big'/><platform name='linux64'><mmdlib>" +
-               libraries + "</mmdlib><utilbindir>%b/tools</utilbindir></platform></board_env>");
-set_env("ACL_BOARD_VENDOR_PATH", scratch_path("boards"));
-}
+struct PackageTest : ToolTest {
+    void write_package(const string &libraries, const string &name = "card")
+    {
+        SAYS(0, "", run_command({"mkdir", "-p", "my card/hardware", "my card/tools"}));
+        write_file(
+            "my card/board_env.xml",
+            "<board_env version='19.1' name='" + name +
+                "'><hardware dir='hardware' default='big'/><platform name='linux64'><mmdlib>" +
+                libraries + "</mmdlib><utilbindir>%b/tools</utilbindir></platform></board_env>");
+        set_env("ACL_BOARD_VENDOR_PATH", scratch_path("boards"));
+    }
 
-void write_script(const string &name, const string &body)
-{
-    write_file("my card/tools/" + name, "#!/bin/sh\n" + body + "\n");
-    LONGS_EQUAL(0, chmod(("my card/tools/" + name).c_str(), 0755));
-}
-}
-;
+    void write_script(const string &name, const string &body)
+    {
+        write_file("my card/tools/" + name, "#!/bin/sh\n" + body + "\n");
+        LONGS_EQUAL(0, chmod(("my card/tools/" + name).c_str(), 0755));
+    }
+};
+
+TEST_GROUP_BASE(Package, PackageTest){};
 
 TEST(Package, InstallMakesItsBoardsAppear)
 {
