@@ -183,6 +183,9 @@ double bench_indirect(const session *self, size_t n)
     CHECK(clSetKernelExecInfo(work.kernel, CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL,
                               sizeof yes, &yes));
 
+    /* What the kernel could reach on both sides. */
+    void *reachable = shared_alloc(self->context, self->devices[0], NULL, 4096, 0, NULL);
+    require(reachable, "a shared allocation failed");
     void **others = allocate(n * sizeof *others);
     double ratios[41];
     const size_t rounds = sizeof ratios / sizeof *ratios;
@@ -197,6 +200,7 @@ double bench_indirect(const session *self, size_t n)
             CHECK(blocking_free(self->context, others[i]));
     }
     free(others);
+    CHECK(blocking_free(self->context, reachable));
     check_that_all_run(finish_each, work);
     return median(ratios, rounds);
 }

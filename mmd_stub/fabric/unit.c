@@ -42,7 +42,7 @@ bool stub_unit_init(stub_unit *unit, stub_fabric *fabric, const acl_design_kerne
 void stub_unit_destroy(stub_unit *unit)
 {
     if (unit->state.interrupting)
-        atomic_fetch_sub(&unit->board->interrupts.level, 1);
+        stub_interrupts_acknowledge(&unit->board->interrupts);
     stub_launch_destroy(&unit->launch);
     stub_profiler_destroy(&unit->profiler);
     free(unit->staging);
@@ -55,7 +55,7 @@ void stub_unit_update_line(stub_unit *unit)
     stub_unit_state *state = &unit->state;
     if (state->interrupting && !state->finishes && !state->stalled && !state->sample_ready) {
         state->interrupting = false;
-        atomic_fetch_sub(&unit->board->interrupts.level, 1);
+        stub_interrupts_acknowledge(&unit->board->interrupts);
     }
 }
 

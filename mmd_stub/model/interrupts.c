@@ -11,6 +11,10 @@
 #define FIRST_REPEAT ACL_MILLISECOND
 #define LAST_REPEAT (128 * ACL_MILLISECOND)
 #define OFS_PERIOD (250 * ACL_MILLISECOND)
+/* A host that has seen to this many causes since the last interrupt is polling. Interrupts would
+ * only disturb it, so the next one is held back for a while. */
+#define POLLED_CAUSES 8U
+#define MODERATED_PERIOD (250 * ACL_MICROSECOND)
 
 static bool is_ofs(const stub_board *board)
 {
@@ -66,6 +70,7 @@ static bool deliver(stub_board *board, void (*call)(stub_callback *, void *), bo
     if (stub_in_callback() || !try_turn(interrupts))
         return false;
     const bool news = atomic_exchange(&interrupts->news, false);
+    atomic_store_explicit(&interrupts->acknowledged, 0, memory_order_relaxed);
     const bool due = interrupts->handler && (even_if_down || line_is_up(interrupts));
     if (due)
         call(call_handler, board);
@@ -111,8 +116,11 @@ static void *run_thread(void *data)
             acl_bell_wait(&interrupts->bell, ticket, ACL_FOREVER);
             continue;
         }
+        const bool host_polls = atomic_load(&interrupts->acknowledged) >= POLLED_CAUSES;
         deliver(board, stub_call_back_from_board, is_ofs(board) && repeat == LAST_REPEAT);
-        if (!rung || !stub_linger(&lingerer, &interrupts->bell, ticket))
+        if (host_polls)
+            acl_sleep(MODERATED_PERIOD);
+        else if (!rung || !stub_linger(&lingerer, &interrupts->bell, ticket))
             rest(board, ticket, repeat);
         rung = acl_bell_ticket(&interrupts->bell) != ticket;
         repeat = rung ? FIRST_REPEAT : repeat < LAST_REPEAT ? 2 * repeat : repeat;
@@ -158,6 +166,14 @@ void stub_interrupts_raise(stub_board *board, stub_origin origin)
         return;
     if (delivered ? line_is_up(interrupts) && !atomic_load(&interrupts->thread_watches) : is_first)
         wake_thread(board);
+}
+
+void stub_interrupts_acknowledge(stub_interrupts *interrupts)
+{
+    atomic_fetch_sub(&interrupts->level, 1);
+    /* Only an estimate, so it need not pay for an atomic addition. */
+    const unsigned count = atomic_load_explicit(&interrupts->acknowledged, memory_order_relaxed);
+    atomic_store_explicit(&interrupts->acknowledged, count + 1, memory_order_relaxed);
 }
 
 void stub_interrupts_raise_exception(stub_board *board, uint64_t type)

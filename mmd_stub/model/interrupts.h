@@ -12,6 +12,7 @@
 typedef struct stub_interrupts {
     _Alignas(STUB_CACHE_LINE) atomic_int level; /* the kernels that want attention */
     atomic_bool news;                           /* a cause has arisen since the handler last ran */
+    atomic_uint acknowledged;                   /* causes, since the handler last ran */
     _Atomic uint64_t exceptions;                /* type bits yet to be delivered */
     acl_bell bell;
 
@@ -52,6 +53,8 @@ typedef enum stub_origin {
 
 /* Announces a new cause, after `level` has counted it. Call it with no lock held. */
 void stub_interrupts_raise(stub_board *board, stub_origin origin);
+/* A kernel wants no more attention. */
+void stub_interrupts_acknowledge(stub_interrupts *interrupts);
 void stub_interrupts_raise_exception(stub_board *board, uint64_t type);
 
 /* Runs the handler on the caller's thread if the mode asks for that. True if there was news. */
