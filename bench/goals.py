@@ -69,9 +69,9 @@ SECTIONS = (
                 Case("threads", 2, boards=2), Case("threads", 1, boards=2)),
         Row("Indirect launch with 600 more allocations, ratio", Case("indirect"), 1.05,
             on_peers=False),
-        # The logarithm grows 2.5 times, and the larger set leaves the first cache.
+        # The logarithm grows 2.5 times and the larger set leaves the caches; a scan would grow 1,000.
         Row("Finding a pointer among 100,000 allocations against 100, us",
-            Case("pointer-lookup", 100_000), 5, baseline=Case("pointer-lookup", 100),
+            Case("pointer-lookup", 100_000), 10, baseline=Case("pointer-lookup", 100),
             on_peers=False),
     )),
     Section("Real execution", False, (

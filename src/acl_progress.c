@@ -6,8 +6,17 @@
 #include "acl_process.h"
 #include "base/clock.h"
 
+#include <sched.h>
+
 /* About what a sleep and a wake-up cost. */
 #define SPIN_TIME (50 * ACL_MICROSECOND)
+/* After this much of it the waiter lets other threads have its core, as they may be what it awaits.
+ */
+#define GREEDY_SPIN_TIME (3 * ACL_MICROSECOND)
+/* A yield this long gave the core to a busy thread. A sleeper is let in ahead of such threads when
+ * it is woken and a spinner is not, so for a while waiters do not yield. */
+#define CROWDED_YIELD ACL_MILLISECOND
+#define CROWDED_PERIOD (50 * ACL_MILLISECOND)
 #define QUICK_JOB_TIME (200 * ACL_MICROSECOND)
 
 enum {
@@ -235,12 +244,23 @@ static void sleep_toward(acl_device *device, const acl_goal *goal, uint64_t quie
     atomic_fetch_sub(&progress->waiters, 1);
 }
 
-static void let_others_in(acl_device *device, bool pause)
+static void let_others_in(acl_device *device)
 {
     acl_device_unlock(device);
-    if (pause)
-        acl_spin_pause();
     acl_device_lock(device);
+}
+
+static void spin_once(acl_device *device, uint64_t now, uint64_t quiet_time)
+{
+    acl_device_unlock(device);
+    if (quiet_time < GREEDY_SPIN_TIME)
+        acl_spin_pause();
+    else
+        sched_yield();
+    const uint64_t after = quiet_time < GREEDY_SPIN_TIME ? now : acl_now();
+    acl_device_lock(device);
+    if (after - now > CROWDED_YIELD)
+        device->progress.crowded_until = after + CROWDED_PERIOD;
 }
 
 void acl_progress_await(acl_device *device, const acl_goal *goal)
@@ -253,7 +273,7 @@ void acl_progress_await(acl_device *device, const acl_goal *goal)
     acl_scheduler_advance(device);
     while (has_slept || !goal->reached(goal, false)) {
         if (!may_touch_board())
-            let_others_in(device, false);
+            let_others_in(device);
         device->progress.visits += !has_slept;
         if (!has_slept && run_own_job(device, goal)) {
             quiet_since = 0;
@@ -262,18 +282,19 @@ void acl_progress_await(acl_device *device, const acl_goal *goal)
         has_slept = false;
         if (steps++ > 0 && (steps % MOST_STEPS_PER_HOLD == 0 || !acl_list_empty(&scheduler->jobs) ||
                             !acl_list_empty(&scheduler->outbox)))
-            let_others_in(device, false);
+            let_others_in(device);
         if (acl_progress_step(device) || goal->reached(goal, false)) {
             quiet_since = 0;
             continue;
         }
         const uint64_t now = acl_now();
         quiet_since = quiet_since ? quiet_since : now;
-        has_slept = now - quiet_since >= SPIN_TIME;
+        has_slept = now - quiet_since >=
+                    (now < device->progress.crowded_until ? GREEDY_SPIN_TIME : SPIN_TIME);
         if (has_slept)
             sleep_toward(device, goal, now - quiet_since);
         else if (!run_own_job(device, goal))
-            let_others_in(device, true);
+            spin_once(device, now, now - quiet_since);
     }
 }
 

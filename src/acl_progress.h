@@ -23,6 +23,7 @@ typedef struct acl_progress {
     unsigned fruitless_polls; /* in a row, by enqueues */
     unsigned polls_to_skip;
     bool small_jobs_are_quick;
+    uint64_t crowded_until;
     uint64_t moves; /* operations ended */
 } acl_progress;
 
