@@ -125,50 +125,64 @@ double bench_unordered_backlog(const session *self, size_t n)
     return microseconds_each(backlog, empty_launches(self, unordered_queue(self), n));
 }
 
+static double time_once(launches *work)
+{
+    const double start = now();
+    finish_each(work);
+    return now() - start;
+}
+
 typedef struct worker {
     pthread_t thread;
-    pthread_barrier_t *start;
+    pthread_barrier_t *turn;
+    size_t index;
+    size_t count; /* of workers */
     launches work;
-    double time;
+    double slowdown;
 } worker;
 
+/* A shared machine's cores change speed, so each worker compares itself alone and in company,
+ * round by round. */
 static void *run_worker(void *data)
 {
     worker *self = data;
-    finish_each(&self->work);
-    pthread_barrier_wait(self->start);
-    self->time = median_time(finish_each, &self->work);
+    double ratios[41];
+    const size_t rounds = sizeof ratios / sizeof *ratios;
+    for (size_t round = 0; round < rounds; round++) {
+        double alone = 0;
+        for (size_t i = 0; i < self->count; i++) {
+            if (i == self->index)
+                alone = time_once(&self->work);
+            pthread_barrier_wait(self->turn);
+        }
+        ratios[round] = time_once(&self->work) / alone;
+        pthread_barrier_wait(self->turn);
+    }
+    self->slowdown = median(ratios, rounds);
     return NULL;
 }
 
 double bench_threads(const session *self, size_t n)
 {
     require(n <= self->device_count, "this case needs a device for each thread");
-    pthread_barrier_t start;
-    pthread_barrier_init(&start, NULL, (unsigned)n);
+    pthread_barrier_t turn;
+    pthread_barrier_init(&turn, NULL, (unsigned)n);
     worker workers[MAX_DEVICES];
     for (cl_uint i = 0; i < n; i++) {
-        cl_command_queue queue = session_queue(self, i, 0);
-        workers[i] = (worker){.start = &start, .work = empty_launches(self, queue, 10 * BATCH)};
+        const launches work = empty_launches(self, session_queue(self, i, 0), 50 * (size_t)BATCH);
+        workers[i] = (worker){.turn = &turn, .index = i, .count = n, .work = work};
         require(pthread_create(&workers[i].thread, NULL, run_worker, &workers[i]) == 0,
                 "cannot start a thread");
     }
-    double slowest = 0;
+    double worst = 0;
     for (size_t i = 0; i < n; i++)
         pthread_join(workers[i].thread, NULL);
     for (size_t i = 0; i < n; i++) {
         check_that_all_run(finish_each, workers[i].work);
-        slowest = workers[i].time > slowest ? workers[i].time : slowest;
+        worst = workers[i].slowdown > worst ? workers[i].slowdown : worst;
     }
-    pthread_barrier_destroy(&start);
-    return 1e6 * slowest / (10 * BATCH);
-}
-
-static double time_once(launches *work)
-{
-    const double start = now();
-    finish_each(work);
-    return now() - start;
+    pthread_barrier_destroy(&turn);
+    return worst;
 }
 
 /* A difference of a few percent needs the two sides measured in turn, in one process. */

@@ -65,8 +65,8 @@ SECTIONS = (
                 Case("unordered-backlog", 1_000_000), Case("unordered-backlog", 1000)),
         scaling("Launch and finish with 10,000 idle queues against none, us",
                 Case("launch", 10_000), Case("launch")),
-        scaling("Two threads on two boards against one, us",
-                Case("threads", 2, boards=2), Case("threads", 1, boards=2)),
+        Row("Two threads on two boards against one, ratio", Case("threads", 2, boards=2), 1.3,
+            on_peers=False),
         Row("Indirect launch with 600 more allocations, ratio", Case("indirect"), 1.05,
             on_peers=False),
         # The logarithm grows 2.5 times and the larger set leaves the caches; a scan would grow 1,000.

@@ -16,7 +16,7 @@ static const struct {
     {"chain", bench_chain, 100000, "us for each of N launches that wait for the one before"},
     {"backlog", bench_backlog, 1000, "us for each of N launches held back by a user event"},
     {"unordered-backlog", bench_unordered_backlog, 1000, "the same on an out-of-order queue"},
-    {"threads", bench_threads, 2, "us to launch and finish on each of N threads and devices"},
+    {"threads", bench_threads, 2, "time of a launch with N threads on N devices, as a ratio"},
     {"indirect", bench_indirect, 600, "time of a launch with N more USM allocations, as a ratio"},
     {"small-write", bench_small_write, 0, "us for a blocking write of 4 bytes"},
     {"buffer-cycle", bench_buffer_cycle, 10, "us to create, use and release a buffer; N are alive"},
