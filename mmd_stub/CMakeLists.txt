@@ -12,7 +12,7 @@ acl_product_target(acl_mmd_stub)
 target_include_directories(acl_mmd_stub PRIVATE .)
 target_link_libraries(acl_mmd_stub PRIVATE acl_stub_format acl_tools_common m ${CMAKE_DL_LIBS})
 # It is never unloaded, because a runtime may drop it while a board's threads still run.
-target_link_options(acl_mmd_stub PRIVATE LINKER:-z,nodelete
+target_link_options(acl_mmd_stub PRIVATE LINKER:-z,nodelete LINKER:--as-needed
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(acl_mmd_stub PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 

@@ -1,10 +1,10 @@
 #include "engine/scheduler.h"
 
 #include "base/clock.h"
+#include "engine/arithmetic.h"
 #include "engine/linger.h"
 #include "engine/spinlock.h"
 
-#include <fenv.h>
 #include <stdlib.h>
 
 #define TICK ACL_MILLISECOND
@@ -195,7 +195,7 @@ static void *run_worker(void *data)
     worker *self = data;
     stub_scheduler *scheduler = self->scheduler;
     bool lingers = true;
-    fesetenv(FE_DFL_ENV); /* a thread inherits the rounding mode of the one that started it */
+    stub_arithmetic_reset();
     stub_spin_lock(&scheduler->lock);
     scheduler->arriving--;
     while (!atomic_load_explicit(&scheduler->closing, memory_order_relaxed)) {

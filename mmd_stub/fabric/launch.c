@@ -1,14 +1,10 @@
 #include "fabric/launch.h"
 
 #include "base/clock.h"
+#include "engine/arithmetic.h"
 #include "fabric/fabric.h"
 #include "fabric/services.h"
 #include "model/board.h"
-
-#include <fenv.h>
-#if defined(__x86_64__)
-#include <xmmintrin.h>
-#endif
 
 /* For libm, the services and a sanitizer's report. */
 #define STACK_RESERVE ((size_t)256 << 10)
@@ -257,22 +253,12 @@ static void plan(stub_unit *unit)
     atomic_store_explicit(&launch->runners_left, 1, memory_order_relaxed);
 }
 
-/* The application may have changed its thread's rounding, or made it flush or trap. */
-static bool has_default_arithmetic(void)
-{
-#if defined(__x86_64__)
-    return (_mm_getcsr() & ~(unsigned)_MM_EXCEPT_MASK) == _MM_MASK_MASK;
-#else
-    return fegetround() == FE_TONEAREST && fegetexcept() == 0;
-#endif
-}
-
 static bool may_run_inline(const stub_unit *unit)
 {
     const acl_stub_kernel *code = unit->code;
     return code->item_cost > 0 && code->item_cost * unit->launch.item_count <= MAX_INLINE_COST &&
            code->stack_bytes <= MAX_INLINE_STACK && !(code->flags & ACL_STUB_KERNEL_ORDERED) &&
-           unit->kernel && unit->kernel->printf_count == 0 && has_default_arithmetic();
+           unit->kernel && unit->kernel->printf_count == 0 && stub_arithmetic_is_default();
 }
 
 stub_launch_result stub_launch_run(stub_unit *unit)
