@@ -4,6 +4,7 @@
 
 extern "C" {
 #include "acl_autodiscovery.h"
+#include "bitstream.h"
 #include "image/container.h"
 }
 
@@ -49,6 +50,31 @@ acl_design *parse_design(const std::string &image)
                error.text);
     acl_container_close(&container);
     return design;
+}
+
+/* The image's bitstream, with another description in its ROM. */
+std::string bitstream_with_rom(const std::string &image, const acl_design *design)
+{
+    acl_container container;
+    acl_stub_bitstream_header header;
+    CHECK(acl_container_open(&container, image.data(), image.size(), nullptr));
+    const acl_section *old = acl_container_find(&container, ACL_SECTION_BITSTREAM);
+    CHECK(acl_stub_bitstream_inspect(old->data, old->size, &header, nullptr));
+    std::string old_rom(header.autodiscovery_size, '\0');
+    std::string code(header.code_size, '\0');
+    CHECK(acl_stub_bitstream_unpack(old->data, old->size, old_rom.data(), code.data(), nullptr));
+    acl_container_close(&container);
+
+    char *rom = nullptr;
+    size_t size = 0;
+    CHECK(acl_autodiscovery_write(design, ACL_AUTODISCOVERY_ROM, &rom, &size, nullptr));
+    const acl_stub_bitstream content = {rom, size, code.data(), code.size(), header.cpu_level};
+    void *bytes = nullptr;
+    CHECK(acl_stub_bitstream_pack(&content, &bytes, &size, nullptr));
+    std::string packed(static_cast<char *>(bytes), size);
+    free(bytes);
+    free(rom);
+    return packed;
 }
 
 void CL_CALLBACK append_message(const char *message, const void *, size_t, void *text)
@@ -97,6 +123,7 @@ std::string with_kernel_changed(const std::string &image, const char *name,
     CHECK_TEXT(acl_autodiscovery_write(design, ACL_AUTODISCOVERY_PLAIN, &text, nullptr, &error),
                error.text);
     std::string edited = with_section(image, ACL_SECTION_AUTODISCOVERY, text);
+    edited = with_section(edited, ACL_SECTION_BITSTREAM, bitstream_with_rom(image, design));
     free(text);
     acl_design_free(design);
     return edited;

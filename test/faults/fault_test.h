@@ -15,7 +15,7 @@ Ints plus(Ints values, int amount);
 /* Edited copies of an image. */
 std::string with_section(const std::string &image, const char *name, const std::string &content);
 std::string without_section(const std::string &image, const char *name);
-/* The runtime believes the changed description. The board goes by its bitstream, as before. */
+/* The description changes, in the ROM too, and the kernel's code stays as it was. */
 std::string with_kernel_changed(const std::string &image, const char *name,
                                 void (*change)(acl_design_kernel *));
 

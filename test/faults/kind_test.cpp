@@ -250,7 +250,8 @@ TEST(BoardKinds, WorkItemInvariantKernelIsStartedOnceForEachItem)
 TEST(BoardKinds, VectorLanesDivideTheSizesAndNotTheOffset)
 {
     open();
-    SAME_VALUES((Ints{6, 6, 2, 40}),
+    /* The board multiplies the sizes by its lanes, so undivided ones would show as 96 and 32. */
+    SAME_VALUES((Ints{24, 24, 8, 40}),
                 measure([](acl_design_kernel *k) { k->vector_lanes = 4; }, 24, 8, 40));
 }
 
