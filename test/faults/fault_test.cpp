@@ -67,7 +67,7 @@ std::string bitstream_with_rom(const std::string &image, const acl_design *desig
 
     char *rom = nullptr;
     size_t size = 0;
-    CHECK(acl_autodiscovery_write(design, ACL_AUTODISCOVERY_ROM, &rom, &size, nullptr));
+    CHECK(acl_autodiscovery_write(design, ACL_AUTODISCOVERY_PLAIN, &rom, &size, nullptr));
     const acl_stub_bitstream content = {rom, size, code.data(), code.size(), header.cpu_level};
     void *bytes = nullptr;
     CHECK(acl_stub_bitstream_pack(&content, &bytes, &size, nullptr));
