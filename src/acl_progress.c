@@ -6,17 +6,11 @@
 #include "acl_process.h"
 #include "base/clock.h"
 
-#include <sched.h>
-
 /* About what a sleep and a wake-up cost. */
 #define SPIN_TIME (50 * ACL_MICROSECOND)
 /* After this much of it the waiter lets other threads have its core, as they may be what it awaits.
  */
 #define GREEDY_SPIN_TIME (3 * ACL_MICROSECOND)
-/* A yield this long gave the core to a busy thread. A sleeper is let in ahead of such threads when
- * it is woken and a spinner is not, so for a while waiters do not yield. */
-#define CROWDED_YIELD ACL_MILLISECOND
-#define CROWDED_PERIOD (50 * ACL_MILLISECOND)
 #define QUICK_JOB_TIME (200 * ACL_MICROSECOND)
 
 enum {
@@ -252,15 +246,15 @@ static void let_others_in(acl_device *device)
 
 static void spin_once(acl_device *device, uint64_t now, uint64_t quiet_time)
 {
+    uint64_t crowded_until = 0;
     acl_device_unlock(device);
     if (quiet_time < GREEDY_SPIN_TIME)
         acl_spin_pause();
     else
-        sched_yield();
-    const uint64_t after = quiet_time < GREEDY_SPIN_TIME ? now : acl_now();
+        crowded_until = acl_yield(&now);
     acl_device_lock(device);
-    if (after - now > CROWDED_YIELD)
-        device->progress.crowded_until = after + CROWDED_PERIOD;
+    if (crowded_until)
+        device->progress.crowded_until = crowded_until;
 }
 
 void acl_progress_await(acl_device *device, const acl_goal *goal)

@@ -11,6 +11,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* A yield that takes this long gave the CPU to a busy thread. A sleeper is let in ahead of such
+ * threads when it is woken, and one that yields is not, so for a while sleeping is the faster. */
+#define CROWDED_YIELD ACL_MILLISECOND
+#define CROWDED_PERIOD (50 * ACL_MILLISECOND)
+
 void acl_bell_wait(acl_bell *bell, uint32_t ticket, uint64_t timeout)
 {
     const struct timespec limit = acl_timespec(timeout);
@@ -54,6 +59,14 @@ void acl_spin_pause(void)
 #elif defined(__aarch64__)
     __asm__ volatile("yield");
 #endif
+}
+
+uint64_t acl_yield(uint64_t *now)
+{
+    const uint64_t before = *now;
+    sched_yield();
+    *now = acl_now();
+    return *now - before > CROWDED_YIELD ? *now + CROWDED_PERIOD : 0;
 }
 
 bool acl_thread_start(pthread_t *out_thread, const char *name, void *(*run)(void *), void *data)

@@ -30,6 +30,10 @@ void acl_bell_ring(acl_bell *bell);
 /* One step of a busy wait. It gives up the CPU if the process has only one. */
 void acl_spin_pause(void);
 
+/* Gives up the CPU, and brings `*now` up to date. If a busy thread took the CPU, returns the time
+ * until which the caller should sleep rather than yield; otherwise 0. */
+uint64_t acl_yield(uint64_t *now);
+
 /* Starts a joinable thread that takes none of the application's signals. */
 bool acl_thread_start(pthread_t *out_thread, const char *name, void *(*run)(void *), void *data);
 
