@@ -14,8 +14,8 @@
  */
 #define PATIENCE (5 * ACL_MILLISECOND)
 
-/* This model of thread-local storage never allocates, so a signal handler may use it. */
-static _Thread_local unsigned depth __attribute__((tls_model("initial-exec")));
+/* ACL_THREAD_LOCAL storage never allocates, so a signal handler may use it. */
+static ACL_THREAD_LOCAL unsigned depth;
 
 /* One callback at a time travels by signal. */
 static struct {
