@@ -53,7 +53,7 @@ acl_design *parse_design(const std::string &image)
 }
 
 /* The image's bitstream, with another description in its ROM. */
-std::string bitstream_with_rom(const std::string &image, const acl_design *design)
+std::string bitstream_with_rom(const std::string &image, const char *rom)
 {
     acl_container container;
     acl_stub_bitstream_header header;
@@ -65,15 +65,12 @@ std::string bitstream_with_rom(const std::string &image, const acl_design *desig
     CHECK(acl_stub_bitstream_unpack(old->data, old->size, old_rom.data(), code.data(), nullptr));
     acl_container_close(&container);
 
-    char *rom = nullptr;
-    size_t size = 0;
-    CHECK(acl_autodiscovery_write(design, ACL_AUTODISCOVERY_PLAIN, &rom, &size, nullptr));
+    size_t size = strlen(rom);
     const acl_stub_bitstream content = {rom, size, code.data(), code.size(), header.cpu_level};
     void *bytes = nullptr;
     CHECK(acl_stub_bitstream_pack(&content, &bytes, &size, nullptr));
     std::string packed(static_cast<char *>(bytes), size);
     free(bytes);
-    free(rom);
     return packed;
 }
 
@@ -123,7 +120,7 @@ std::string with_kernel_changed(const std::string &image, const char *name,
     CHECK_TEXT(acl_autodiscovery_write(design, ACL_AUTODISCOVERY_PLAIN, &text, nullptr, &error),
                error.text);
     std::string edited = with_section(image, ACL_SECTION_AUTODISCOVERY, text);
-    edited = with_section(edited, ACL_SECTION_BITSTREAM, bitstream_with_rom(image, design));
+    edited = with_section(edited, ACL_SECTION_BITSTREAM, bitstream_with_rom(image, text));
     free(text);
     acl_design_free(design);
     return edited;
