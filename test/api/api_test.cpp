@@ -29,13 +29,6 @@ cl_program ApiTest::from_source(const std::string &source)
     return MADE(clCreateProgramWithSource(context, 1, &text, nullptr, &code));
 }
 
-cl_program ApiTest::from_binary(const std::string &binary)
-{
-    const auto *bytes = reinterpret_cast<const unsigned char *>(binary.data());
-    const size_t size = binary.size();
-    return MADE(clCreateProgramWithBinary(context, 1, &device, &size, &bytes, nullptr, &code));
-}
-
 void ApiTest::check_built(cl_program program, cl_int code)
 {
     LONGS_EQUAL_TEXT(CL_SUCCESS, code, program ? log_of(program).c_str() : "");

@@ -89,7 +89,6 @@ class ApiTest : public Fixture
     cl_command_queue queue_in(cl_context other);
 
     cl_program from_source(const std::string &source);
-    cl_program from_binary(const std::string &binary);
     /* Through the runtime's own build path, unlike load(). The test fails with the log. */
     cl_program built(const std::string &source, const std::string &options = "");
     cl_program compiled(const std::string &source, const std::string &options = "");

@@ -35,14 +35,6 @@ struct LinkFixture : Fixture {
         return values;
     }
 
-    cl_program reloaded(const std::string &path)
-    {
-        const std::string bytes = read_file(path);
-        const auto *start = reinterpret_cast<const unsigned char *>(bytes.data());
-        const size_t size = bytes.size();
-        return own(clCreateProgramWithBinary(context, 1, &device, &size, &start, nullptr, nullptr));
-    }
-
     static std::string refusal(const std::string &inputs)
     {
         std::string text = fails("aclc -o refused.aocx " + inputs);
@@ -127,9 +119,9 @@ TEST(Linking, AChainOfAThousandObjects)
     LONGS_EQUAL(static_cast<cl_int>(expected), result_of(inputs, 1)[0]);
     LONGS_EQUAL(1001, count_lines_with(log, "supplies"));
 
-    std::vector<cl_program> objects = {reloaded("ends.aoco")};
+    std::vector<cl_program> objects = {from_binary(read_file("ends.aoco"))};
     for (int number = 1001; number <= 2000; number++)
-        objects.push_back(reloaded(std::to_string(number) + ".aoco"));
+        objects.push_back(from_binary(read_file(std::to_string(number) + ".aoco")));
     cl_int status = CL_SUCCESS;
     cl_program linked = own(clLinkProgram(context, 0, nullptr, "", objects.size(), objects.data(),
                                           nullptr, nullptr, &status));

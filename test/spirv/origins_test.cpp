@@ -102,7 +102,7 @@ struct OriginsFixture : IlFixture {
     }
 
     /* Null if the binary is refused. */
-    cl_program from_binary(const std::string &binary)
+    cl_program try_binary(const std::string &binary)
     {
         const size_t size = binary.size();
         const auto *bytes = reinterpret_cast<const unsigned char *>(binary.data());
@@ -117,7 +117,7 @@ struct OriginsFixture : IlFixture {
     {
         const std::string binary = binary_of(program);
         release(program);
-        program = from_binary(binary);
+        program = try_binary(binary);
         CHECK_TEXT(program, messages().c_str());
         return program;
     }
@@ -340,14 +340,14 @@ TEST(Origins, DamageToAnObjectsCodeIsAlwaysNoticed)
     open();
     const std::string object = binary_of(compiled(from_source(counting)));
     for (size_t size : {size_t(1), size_t(64), object.size() / 2, object.size() - 1})
-        POINTERS_EQUAL(nullptr, from_binary(object.substr(0, size)));
+        POINTERS_EQUAL(nullptr, try_binary(object.substr(0, size)));
 
     const size_t code = object.find("BC\xc0\xde");
     CHECK(code != std::string::npos);
     for (size_t at = code; at < code + 1500; at += 149) {
         std::string damaged = object;
         damaged.at(at) ^= 0x10;
-        cl_program input = from_binary(damaged);
+        cl_program input = try_binary(damaged);
         if (!input)
             continue;
         cl_int status = CL_SUCCESS;

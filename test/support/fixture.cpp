@@ -132,6 +132,18 @@ cl_event Fixture::user_event()
     return own(made);
 }
 
+cl_program Fixture::from_binary(const std::string &binary)
+{
+    const auto *bytes = reinterpret_cast<const unsigned char *>(binary.data());
+    const size_t size = binary.size();
+    cl_int program_status = CL_INVALID_VALUE;
+    cl_program made =
+        clCreateProgramWithBinary(context, 1, &device, &size, &bytes, nullptr, &program_status);
+    CL_OK(program_status);
+    CHECK(made);
+    return own(made);
+}
+
 cl_program Fixture::load_image(const std::string &image)
 {
     const std::vector<size_t> sizes(devices.size(), image.size());

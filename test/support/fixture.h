@@ -72,6 +72,8 @@ class Fixture : public Utest
     /* A built program for every device, from an image or from source that compile_image() takes. */
     cl_program load_image(const std::string &image);
     cl_program load(const std::string &source, const std::string &options = "");
+    /* An image, object or library for `device` alone, not yet built. */
+    cl_program from_binary(const std::string &binary);
 
     cl_mem buffer(size_t bytes, cl_mem_flags flags = CL_MEM_READ_WRITE, void *host = nullptr);
     template <typename T> cl_mem buffer_of(std::vector<T> values)
